@@ -1,0 +1,1 @@
+"""Building a parallel corpus: readers, sentence alignment, cleaning and splitting."""

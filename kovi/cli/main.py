@@ -1,0 +1,28 @@
+"""The `kovi` command."""
+
+import os
+import sys
+
+import typer
+
+from kovi.errors import KoviError
+
+app = typer.Typer(
+    help="Korean-Vietnamese machine translation, from raw text to translated files.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    try:
+        app(prog_name="kovi")
+    except KoviError as error:
+        sys.exit(f"kovi: {error}")
+    except OSError as error:
+        place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
+        sys.exit(f"kovi: {place}{error.strerror or error}")

@@ -1,0 +1,1 @@
+"""Settings. Each default lives here, once."""

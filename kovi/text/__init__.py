@@ -1,0 +1,1 @@
+"""Korean and Vietnamese text: normalising, analysing and restoring it."""

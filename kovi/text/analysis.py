@@ -1,0 +1,39 @@
+"""Text to tokens and back, in either language."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from kovi.config.names import Lang, Variant
+from kovi.text import korean, vietnamese
+from kovi.text.normalize import normalize
+from kovi.text.senses import BUNDLED_SENSES, SenseTagger
+from kovi.text.tokens import Token
+
+_sense_tagger = cache(SenseTagger.load)
+
+
+def analyze(text: str, lang: Lang) -> list[Token]:
+    """The full analysis of one text. `restore` turns it into `normalize(text, lang)`."""
+    return analyze_lines([normalize(text, lang)], lang)[0]
+
+
+def analyze_lines(
+    lines: Sequence[str],
+    lang: Lang,
+    variant: Variant = Variant.MORP_WSD_POS,
+    sense_model: Path = BUNDLED_SENSES,
+) -> list[list[Token]]:
+    """Analyse lines that are already normalised, doing only the work that `variant` needs."""
+    if lang == "vi":
+        return [vietnamese.words(line, with_pos=variant.has_pos) for line in lines]
+    if not variant.has_morphemes:
+        return [korean.words(line) for line in lines]
+    sentences = korean.morphemes(lines)
+    if variant.has_senses:
+        sentences = _sense_tagger(sense_model).tag(sentences)
+    return [korean.settle(tokens, line) for tokens, line in zip(sentences, lines, strict=True)]
+
+
+def restore(tokens: Sequence[Token], lang: Lang) -> str:
+    return korean.restore(tokens) if lang == "ko" else vietnamese.restore(tokens)

@@ -1,0 +1,34 @@
+"""Work on a long stream of text in chunks, on all cores, in bounded memory."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# Each worker holds its own analysers, about 400 MB.
+_MAX_WORKERS = 16
+# Below this, starting the workers takes longer than they save.
+_MIN_CHUNKS = 5
+
+
+def chunks(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    stream = iter(items)
+    return iter(lambda: list(islice(stream, size)), [])
+
+
+def map_chunks(
+    function: Callable[[list[Item]], Result], items: Iterable[Item], size: int = 4000
+) -> Iterator[Result]:
+    """Yield `function(chunk)` in order. The function and its results must be picklable."""
+    from joblib import Parallel, cpu_count, delayed
+
+    stream = chunks(items, size)
+    head = list(islice(stream, _MIN_CHUNKS))
+    workers = min(cpu_count(), _MAX_WORKERS) if len(head) == _MIN_CHUNKS else 1
+    # joblib spawns its workers; a forked one would hang in Kiwi. Feeding it a few chunks at a
+    # time keeps `items` on this thread, and results from piling up behind a slow consumer.
+    with Parallel(workers, return_as="generator", batch_size=1) as pool:
+        for group in chunks(chain(head, stream), 8 * workers):
+            yield from pool(map(delayed(function), group))

@@ -1,0 +1,1 @@
+"""From a model folder to translated text and files."""
