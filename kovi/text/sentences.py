@@ -1,0 +1,131 @@
+"""Sentence boundaries by rule, and mending the hard-wrapped lines of PDF text."""
+
+import re
+from collections.abc import Iterator
+
+from kovi.config.names import Lang
+
+_CLOSERS = "\"'”’»›」』)\\]"
+_BOUNDARY = re.compile(
+    # Korean typists often leave out the space after a sentence ending: 갔다.그리고
+    rf"(?<![.!?…。！？])(?P<stop>[.!?…。！？]++)[{_CLOSERS}]*+"
+    r"(?:(?=\s)|(?<=[。！？])|(?<=[가-힣][다요까][.!?])(?=[가-힣]))"
+)
+_NEXT_WORD = re.compile(r"\s*+(\S{1,20})")
+_LAST_WORDS = re.compile(r"(?:(?P<before>\w+),?\s+)?(?P<word>[\w.]*)$")
+_ASIDE = re.compile(r"\([^()]{1,200}\)|\[[^\[\]]{1,200}\]")
+_QUOTATION = re.compile(r"“[^“”]{1,400}”|‘[^‘’]{1,400}’|「[^「」]{1,400}」|\"[^\"]{1,400}\"")
+# What carries a Korean sentence on after a quotation: "가자." 하고 말했다.
+_QUOTATIVE = re.compile(
+    r"(?:이?라[고며는면]|이?란|[고며]|하[고며는]|하면서|하더[라니]|등[을의이]?)\b"
+)
+_LIST_MARK = re.compile(r"\W*(?:(?:Điều|Chương|Bước|Câu) )?(?:[\d.]+|[IVX]+|[A-Za-zđ가나다라마바])")
+
+_ABBREVIATION = re.compile(
+    r"T[PpXT]|P?GS|TS|Th\.?S|B[Ss]|KS|LS|NXB|Nxb|tr|vd|VD"
+    r"|Mrs?|Ms|Dr|Prof|[SM]t|[JS]r|Gen|Sgt|Rev|No|vs|Vol|Fig|Inc|Co|Corp|Ltd|e\.g|i\.e|cf"
+)
+_TITLES = frozenset({"ông", "bà", "anh", "chị", "cô", "em", "cháu", "sĩ"})
+
+_BULLET = re.compile(r"[-–—•·▪■□●○◦*※▶►#]|\(?(?:\d{1,2}|[a-zđ가나다라마바])[.)]\s|[①-⑳]")
+_FINISHED = re.compile(rf"[.!?…。！？:][{_CLOSERS}]*$")
+
+
+def split_sentences(text: str, lang: Lang) -> list[str]:
+    """The sentences of `text`, which lose only the white space between them. A line ends one."""
+    return [sentence for line in text.split("\n") for sentence in _split_line(line.strip(), lang)]
+
+
+def _split_line(line: str, lang: Lang) -> Iterator[str]:
+    start = 0
+    enclosed: set[int] | None = None
+    for boundary in _BOUNDARY.finditer(line):
+        following = _NEXT_WORD.match(line, boundary.end())
+        if not following or not _ends_sentence(line, start, boundary, following[1], lang):
+            continue
+        if enclosed is None:
+            enclosed = _enclosed(line)
+        if boundary.end() not in enclosed:
+            yield line[start : boundary.end()]
+            start = following.start(1)
+    if line:
+        yield line[start:]
+
+
+def _enclosed(line: str) -> set[int]:
+    """The positions inside brackets, and inside quotations that their sentence outlasts."""
+    spans = [aside.span() for aside in _ASIDE.finditer(line)]
+    for quotation in _QUOTATION.finditer(line):
+        after = line[quotation.end() : quotation.end() + 6]
+        if after[:1].isalpha() or _QUOTATIVE.match(after.lstrip()):
+            spans.append(quotation.span())
+    return {position for start, end in spans for position in range(start + 1, end)}
+
+
+def _ends_sentence(
+    line: str, start: int, boundary: re.Match[str], following: str, lang: Lang
+) -> bool:
+    stop, end = boundary["stop"], boundary.start()
+    if lang == "ko":
+        trails_off = ".." in stop or "…" in stop
+        if _QUOTATIVE.match(following) or (trails_off and line[end - 1] not in "다요까죠"):
+            return False
+    # Text that is all in small letters still has sentences.
+    elif following.lstrip("\"'“‘(")[:1].islower() and not line[start].islower():
+        return False
+    if end == start or following[0] in ",;:.)":
+        return False
+    if stop != "." or boundary.end() > end + 1:
+        return True
+    if end - start < 12 and _LIST_MARK.fullmatch(line, start, end):
+        return False
+    return not _is_abbreviation(line[max(start, end - 30) : end], following, lang)
+
+
+def _is_abbreviation(text: str, following: str, lang: Lang) -> bool:
+    """Whether the full stop after `text` belongs to its last word."""
+    if "가" <= text[-1] <= "힣":
+        return False
+    words = _LAST_WORDS.search(text)
+    assert words
+    before, word = words["before"] or "", words["word"]
+    if _ABBREVIATION.fullmatch(word):
+        return True
+    if lang == "ko":
+        # Dates (2024. 3. 5.) and initials.
+        return word[-1:].isdigit() or len(word.rpartition(".")[2]) == 1
+    if word.isupper() and len(word.rpartition(".")[2]) == 1:
+        # The B of "viêm gan B." ends a sentence, and that of "Susan B. Anthony" does not.
+        return "." in word or not before.islower() or before in _TITLES or following[1:2] == "."
+    return False
+
+
+def paragraphs(text: str) -> list[str]:
+    """The lines of `text` that are not blank, with those that a page's width broke rejoined."""
+    lines = [line.strip() for line in text.split("\n")]
+    widths = [len(line) + sum("가" <= letter <= "힣" for letter in line) for line in lines]
+    margin = _margin(lines, widths)
+    mended: list[str] = []
+    runs_on = False
+    for line, width in zip(lines, widths, strict=True):
+        # A small letter continues the line above, however short that is.
+        continues = runs_on or (bool(margin and mended) and line[:1].islower())
+        if line and continues and not _BULLET.match(line) and not _FINISHED.search(mended[-1][-9:]):
+            mended[-1] += " " + line
+        elif line:
+            mended.append(line)
+        runs_on = bool(margin) and width >= 0.7 * margin
+    return mended
+
+
+def _margin(lines: list[str], widths: list[int]) -> int:
+    """The width at which the text is wrapped, or 0 if its long lines end where sentences do."""
+    filled = sorted(width for width in widths if width)
+    if not filled:
+        return 0
+    margin = filled[len(filled) * 4 // 5]
+    full = [line for line, width in zip(lines, widths, strict=True) if width >= 0.8 * margin]
+    broken = sum(not _FINISHED.search(line[-9:]) for line in full)
+    # Subtitles and word lists have no full stops at all, and their lines are not to be joined.
+    punctuated = any(_BOUNDARY.search(line + " ") for line in lines)
+    return margin if punctuated and margin >= 30 and 2 * broken >= len(full) else 0
