@@ -1,0 +1,3 @@
+"""Settings of a phrase table."""
+
+DEFAULT_ENCODER = "sentence-transformers/LaBSE"
