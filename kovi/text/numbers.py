@@ -45,6 +45,12 @@ _DIGITS = re.compile(
 )
 _ANY_DIGIT = re.compile(r"\d")
 _DECIMAL_MARK: dict[Lang, str] = {"ko": ".", "vi": ","}
+# One to twelve, as in counting, ordering and naming the months.
+_WORDS: dict[Lang, str] = {
+    "ko": "한|하나|첫|하루,두|둘|이틀,세|셋|사흘,네|넷|나흘,다섯,여섯,일곱,여덟,아홉,열,열한,열두|열둘",
+    "vi": "một|nhất|giêng|đầu,hai|nhì|đôi,ba,bốn|tư,năm,sáu,bảy,tám,chín,mười,mười một,mười hai",
+}
+_COUNTER = r"(?:[이가을를은는의도]|[째번명개달살시]\w*)?"
 # Longer runs of digits are read in parts, so that no arithmetic overflows.
 _MAX_DIGITS = 1000
 
@@ -63,6 +69,14 @@ def unmatched(numbers: list[Number], others: list[Number]) -> list[Number]:
     """Those of `numbers` whose value is nowhere among `others`."""
     known = {reading for other in others for reading in other.readings}
     return [number for number in numbers if known.isdisjoint(number.readings)]
+
+
+def spells(text: str, value: Decimal, lang: Lang) -> bool:
+    """Whether `text` may give `value` as a word. Only the numbers up to twelve are known."""
+    if value not in range(1, 13):
+        return False
+    words = _WORDS[lang].split(",")[int(value) - 1]
+    return bool(re.search(rf"\b(?:{words}){_COUNTER}\b", text.lower()))
 
 
 def _read_number(text: str, start: int, lang: Lang) -> Number:

@@ -1,0 +1,54 @@
+"""Cleaning a stream of pairs: repair, filter, split into sentences, deduplicate."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from kovi.bitext.dedupe import pair_key
+from kovi.bitext.filters import Reason, find_fault, is_too_long
+from kovi.bitext.pair import Pair
+from kovi.bitext.repair import MAX_SENTENCES, normalized, repair, split_pair
+from kovi.config.cleaning import Cleaning
+from kovi.text.parallel import chunks, map_chunks
+
+Verdict = tuple[Pair, Reason | None]
+"""A pair as repaired, and why it is dropped, if it is."""
+
+_CHUNK = 4000
+
+
+def clean(pairs: Iterable[Pair], settings: Cleaning) -> Iterator[Verdict]:
+    """A verdict on every pair, or on each of its sentences, in order. The first copy is kept."""
+    judge = partial(_judge, settings=settings)
+    # The encoder is large and uses all cores by itself, so one process holds it.
+    judged = (
+        map(judge, chunks(pairs, _CHUNK)) if settings.semantic else map_chunks(judge, pairs, _CHUNK)
+    )
+    seen: set[int] = set()
+    for chunk in judged:
+        for pair, reason, key in chunk:
+            if reason is None:
+                reason = Reason.DUPLICATE if key in seen else None
+                seen.add(key)
+            yield pair, reason
+
+
+def _judge(pairs: list[Pair], settings: Cleaning) -> list[tuple[Pair, Reason | None, int]]:
+    verdicts = [_apply_rules(pair, settings) for pair in pairs]
+    judged: list[tuple[Pair, Reason | None, int]] = []
+    for pair, reason in verdicts:
+        if reason:
+            judged.append((pair, reason, 0))
+            continue
+        for part in split_pair(pair) if settings.split_sentences else [pair]:
+            too_long = is_too_long(part, settings.max_words)
+            judged.append((part, Reason.TOO_LONG if too_long else None, pair_key(part)))
+    return judged
+
+
+def _apply_rules(pair: Pair, settings: Cleaning) -> Verdict:
+    pair = normalized(pair)
+    if is_too_long(pair, MAX_SENTENCES * settings.max_words):
+        return pair, Reason.TOO_LONG
+    repaired = repair(pair)
+    reason = find_fault(repaired.ko, repaired.vi)
+    return pair if reason else repaired, reason
