@@ -5,6 +5,8 @@ import sys
 
 import typer
 
+from kovi.cli import analyze, experiment
+from kovi.cli.score import score
 from kovi.errors import KoviError
 
 app = typer.Typer(
@@ -14,6 +16,14 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.command()(experiment.init)
+app.command()(experiment.run)
+app.command()(experiment.prepare)
+app.command()(experiment.train)
+app.command("eval")(experiment.evaluate)
+app.command()(analyze.analyze)
+app.command()(score)
+app.callback()(lambda: None)  # Typer makes a lone command the whole program.
 
 
 def main() -> None:

@@ -23,6 +23,7 @@ def analyze_lines(
     lang: Lang,
     variant: Variant = Variant.MORP_WSD_POS,
     sense_model: Path = BUNDLED_SENSES,
+    given: Sequence[str] = (),
 ) -> list[list[Token]]:
     """Analyse lines that are already normalised, doing only the work that `variant` needs."""
     if lang == "vi":

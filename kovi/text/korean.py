@@ -4,10 +4,11 @@ Restoring needs only each token's form and how it attaches, never its tag. Analy
 word against that same restoration, so a model's untagged output is restored as exactly as input.
 """
 
+import os
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import TYPE_CHECKING
 
 from kovi.text.tokens import Token
@@ -28,7 +29,16 @@ def kiwi() -> "Kiwi":
     from kiwipiepy import Kiwi
 
     # The multi-word dictionary doubles the load time and yields tokens with spaces in them.
-    return Kiwi(load_multi_dict=False)
+    analyser = Kiwi(load_multi_dict=False)
+    # A forked child has none of Kiwi's threads, and would wait for them for ever.
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=partial(_abandon, analyser))
+    return analyser
+
+
+def _abandon(_: "Kiwi") -> None:
+    """Make the next call build a new Kiwi. The old one stays referenced: freeing it would hang."""
+    kiwi.cache_clear()
 
 
 def words(line: str) -> list[Token]:

@@ -1,5 +1,7 @@
 """Work on a long stream of text in chunks, on all cores, in bounded memory."""
 
+import os
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import TypeVar
@@ -13,6 +15,10 @@ _MAX_WORKERS = 16
 _MIN_CHUNKS = 5
 
 
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
 def chunks(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
     stream = iter(items)
     return iter(lambda: list(islice(stream, size)), [])
@@ -22,11 +28,11 @@ def map_chunks(
     function: Callable[[list[Item]], Result], items: Iterable[Item], size: int = 4000
 ) -> Iterator[Result]:
     """Yield `function(chunk)` in order. The function and its results must be picklable."""
-    from joblib import Parallel, cpu_count, delayed
+    from joblib import Parallel, delayed
 
     stream = chunks(items, size)
     head = list(islice(stream, _MIN_CHUNKS))
-    workers = min(cpu_count(), _MAX_WORKERS) if len(head) == _MIN_CHUNKS else 1
+    workers = min(usable_cores(), _MAX_WORKERS) if len(head) == _MIN_CHUNKS else 1
     # joblib spawns its workers; a forked one would hang in Kiwi. Feeding it a few chunks at a
     # time keeps `items` on this thread, and results from piling up behind a slow consumer.
     with Parallel(workers, return_as="generator", batch_size=1) as pool:

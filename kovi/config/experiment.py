@@ -1,0 +1,144 @@
+"""An experiment: one corpus, and the systems that are trained and compared on it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import product
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import yaml
+from pydantic import BeforeValidator, Field, NonNegativeInt, StringConstraints, ValidationError
+
+from kovi.config.cleaning import Cleaning
+from kovi.config.names import Direction, Variant
+from kovi.config.section import Section
+from kovi.config.sources import Source
+from kovi.config.system import Recipe, System
+from kovi.errors import KoviError
+from kovi.files import read_text
+
+Item = TypeVar("Item")
+Settings = TypeVar("Settings", bound=Section)
+OneOrMore = Annotated[
+    list[Item],
+    BeforeValidator(lambda value: value if isinstance(value, list) else [value]),
+    Field(min_length=1),
+]
+TestName = Annotated[str, StringConstraints(pattern=r"^[\w-]+$")]
+
+# Written in a config file these are relative to it; on the command line, to the working folder.
+_PATH_KEYS = ("data", "output", "senses", "training.init_from")
+
+
+class CorpusSettings(Section):
+    train: OneOrMore[Source]
+    dev: Source | None = None
+    test: Source | None = None
+    other_tests: dict[TestName, Source] = Field(default_factory=dict)
+    cleaning: Cleaning = Cleaning()
+    seed: NonNegativeInt = 1
+
+    @property
+    def given_tests(self) -> dict[str, Source]:
+        if reserved := self.other_tests.keys() & {"train", "dev", "test"}:
+            raise KoviError(f"corpus.other_tests: the name '{min(reserved)}' is taken")
+        return ({"test": self.test} if self.test else {}) | self.other_tests
+
+    @property
+    def test_names(self) -> list[str]:
+        return ["test", *self.other_tests]
+
+
+class Experiment(Recipe):
+    data: Path
+    output: Path
+    corpus: CorpusSettings
+    senses: Path | None = None
+    """A sense model to use in place of the bundled one."""
+    variants: OneOrMore[Variant] = Field([Variant.BASELINE, Variant.MORP_WSD, Variant.MORP_WSD_POS])
+    directions: OneOrMore[Direction] = Field(list(Direction))
+    seeds: OneOrMore[NonNegativeInt] = Field([1])
+    grid: OneOrMore[dict[str, OneOrMore[Any]]] = Field([{}])
+    """Settings to vary: every combination within each mapping of dotted key to values."""
+    note: str = ""
+    """Shown under the results."""
+
+    def systems(self) -> list[System]:
+        systems: dict[str, System] = {}
+        axes = product(self.directions, self.variants, self._grid_points(), self.seeds)
+        for direction, variant, point, seed in axes:
+            values = self.model_dump(include=set(Recipe.model_fields))
+            values |= {"variant": variant, "direction": direction, "seed": seed}
+            for key, value in point.items():
+                _assign(values, key, value)
+            system = validated(System, values | {"label": _label(point)}, "grid")
+            systems[system.name] = system
+        return list(systems.values())
+
+    def _grid_points(self) -> Iterator[dict[str, Any]]:
+        for axes in self.grid:
+            for values in product(*axes.values()):
+                yield dict(zip(axes, values, strict=True))
+
+
+def _label(point: dict[str, Any]) -> str:
+    """`algorithm=bpe,alpha=0.2`, safe as part of a folder's name."""
+    settings = (f"{key.partition('.')[2]}={value}" for key, value in point.items() if "." in key)
+    return re.sub(r"[^\w=,.-]+", "-", ",".join(settings))
+
+
+def load_experiment(path: Path, overrides: Sequence[str] = ()) -> Experiment:
+    """Read a YAML config. Each override is `dotted.key=value`."""
+    values = _parse_yaml(read_text(path), path)
+    if not isinstance(values, dict):
+        raise KoviError(f"{path} is not a config: it should hold lines of the form `key: value`")
+    values = {"data": ".", "output": f"runs/{path.stem}"} | values
+    for key in _PATH_KEYS:
+        section, name = _locate(values, key)
+        if isinstance(section.get(name), str):
+            section[name] = (path.parent / Path(section[name]).expanduser()).resolve()
+    for override in overrides:
+        key, equals, text = override.partition("=")
+        if not equals:
+            raise KoviError(f"--set takes key=value, not '{override}'")
+        is_path = key in _PATH_KEYS and text != "null"
+        value = Path(text).expanduser().resolve() if is_path else _parse_yaml(text, f"--set {key}")
+        _assign(values, key, value)
+    return validated(Experiment, values, path, data=Path(str(values["data"])))
+
+
+def validated(kind: type[Settings], values: object, origin: object, **context: Path) -> Settings:
+    try:
+        return kind.model_validate(values, context=context)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        key = ".".join(map(str, fault["loc"]))
+        message = fault["msg"].removeprefix("Value error, ")
+        raise KoviError(": ".join(filter(None, [str(origin), key, message]))) from None
+
+
+def _parse_yaml(text: str, origin: object) -> Any:
+    try:
+        return yaml.safe_load(text)
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        line = f", line {mark.line + 1}" if mark else ""
+        problem = getattr(error, "problem", "it holds a control character")
+        raise KoviError(f"{origin}{line}: not valid YAML: {problem}") from None
+
+
+def _locate(values: dict[str, Any], key: str) -> tuple[dict[str, Any], str]:
+    """The mapping that holds a dotted key, and the key's last part."""
+    *sections, name = key.split(".")
+    for section in sections:
+        if values.get(section) is None:
+            values[section] = {}
+        values = values[section]
+        if not isinstance(values, dict):
+            raise KoviError(f"{key}: '{section}' is not a section of the config")
+    return values, name
+
+
+def _assign(values: dict[str, Any], key: str, value: object) -> None:
+    section, name = _locate(values, key)
+    section[name] = value

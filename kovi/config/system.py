@@ -1,0 +1,117 @@
+"""The settings of one translation system."""
+
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from pydantic import (
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    model_validator,
+)
+
+from kovi.config.names import Direction, Variant
+from kovi.config.section import Section
+
+Fraction = Annotated[float, Field(ge=0, lt=1)]
+_SENTENCEPIECE_MAX_NBEST = 512
+
+
+class SubwordSettings(Section):
+    algorithm: Literal["unigram", "bpe"] = "unigram"
+    vocab_size: PositiveInt = 4000
+    sample: Literal["both", "source", "target", "none"] = "both"
+    """The sides that get a fresh segmentation in every epoch. BPE is never sampled."""
+    nbest: int | None = Field(None, ge=2, le=_SENTENCEPIECE_MAX_NBEST)
+    """Kudo's l: sample among this many best segmentations. None means the whole lattice."""
+    alpha: NonNegativeFloat = 0.5
+
+    def samples(self, side: Literal["source", "target"]) -> bool:
+        return self.algorithm == "unigram" and self.sample in ("both", side)
+
+
+class ModelSettings(Section):
+    architecture: Literal["transformer", "rnn"] = "transformer"
+    width: PositiveInt = 256
+    encoder_layers: PositiveInt = 3
+    decoder_layers: PositiveInt = 2
+    heads: PositiveInt = 4
+    feed_forward: PositiveInt = 768
+    dropout: Fraction = 0.1
+    min_sense_count: PositiveInt = 5
+    """A source word's sense gets an embedding if training shows it this often."""
+
+    @model_validator(mode="after")
+    def _check_shape(self) -> Self:
+        if self.width % 2:
+            raise ValueError("width must be even")
+        if self.architecture == "transformer" and self.width % self.heads:
+            raise ValueError("width must be a multiple of heads")
+        return self
+
+
+class TrainingSettings(Section):
+    epochs: PositiveFloat | None = None
+    steps: PositiveInt | None = None
+    minutes: PositiveFloat | None = None
+    """Training ends with the first of the three budgets to run out."""
+    batch_tokens: PositiveInt = 2000
+    accumulate: PositiveInt = 1
+    optimizer: Literal["muon", "adamw"] = "muon"
+    learning_rate: PositiveFloat = 4e-3
+    warmup_steps: NonNegativeInt = 40
+    weight_decay: NonNegativeFloat = 0.05
+    label_smoothing: Fraction = 0.1
+    factor_weight: NonNegativeFloat = 0.2
+    """The weight of each target factor's loss beside the loss on pieces."""
+    validate_every: PositiveInt = 500
+    patience: PositiveInt = 5
+    """Stop after this many validations in a row without a lower dev loss."""
+    checkpoint_minutes: NonNegativeFloat = 1
+    device: Literal["auto", "cpu", "cuda"] = "auto"
+    init_from: Path | None = None
+    """A model folder to fine-tune. Its subwords and shape replace those set here."""
+
+    @property
+    def epoch_budget(self) -> float | None:
+        return self.epochs if self.epochs or self.steps or self.minutes else 10
+
+
+class DecodingSettings(Section):
+    beam_size: PositiveInt = 4
+    length_penalty: NonNegativeFloat = 1.0
+    """Hypotheses are ranked by log P / length ** length_penalty."""
+    segmentations: int = Field(1, ge=1, le=_SENTENCEPIECE_MAX_NBEST)
+    """Translate this many best segmentations of the input and keep the best output."""
+
+
+class Recipe(Section):
+    """What a grid can vary."""
+
+    subwords: SubwordSettings = SubwordSettings()
+    model: ModelSettings = ModelSettings()
+    training: TrainingSettings = TrainingSettings()
+    decoding: DecodingSettings = DecodingSettings()
+
+    @model_validator(mode="after")
+    def _check_segmentations(self) -> Self:
+        if self.decoding.segmentations > 1 and self.subwords.algorithm == "bpe":
+            raise ValueError("decoding.segmentations needs unigram subwords; BPE has only one")
+        return self
+
+
+class System(Recipe):
+    """One row of an ablation."""
+
+    variant: Variant
+    direction: Direction
+    seed: int = 1
+    label: str = ""
+    """The grid settings that set it apart, such as `algorithm=bpe`."""
+
+    @property
+    def name(self) -> str:
+        seed = f"seed{self.seed}" if self.seed != 1 else ""
+        return ".".join(filter(None, [self.variant, self.direction, self.label, seed]))

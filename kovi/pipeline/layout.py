@@ -1,0 +1,79 @@
+"""Where an experiment keeps its files, and how a finished stage is recognised."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from kovi.config.experiment import Experiment
+from kovi.config.names import Lang, Variant
+from kovi.config.system import SubwordSettings, System
+from kovi.errors import KoviError
+from kovi.files import atomic, fingerprint, read_manifest, write_json
+
+FORMAT = 1
+_MANIFEST = "stage.json"
+
+
+class Layout:
+    def __init__(self, experiment: Experiment) -> None:
+        self.root = experiment.output
+        self.corpus = self.root / "prepared" / "corpus"
+        self.results = self.root / "results"
+
+    def analysis(self, lang: Lang, variant: Variant) -> Path:
+        """All variants with morphemes are views of one analysis, and all share the Vietnamese."""
+        unit = "morphemes" if lang == "ko" and variant.has_morphemes else "words"
+        return self.root / "prepared" / f"{lang}-{unit}"
+
+    def subwords(self, lang: Lang, variant: Variant, settings: SubwordSettings) -> Path:
+        return self.analysis(lang, variant) / f"{settings.algorithm}-{settings.vocab_size}.spm"
+
+    def checkpoints(self, system: System) -> Path:
+        return self.root / "checkpoints" / system.name
+
+    def model(self, system: System) -> Path:
+        return self.root / "models" / system.name
+
+
+def corpus_settings(experiment: Experiment) -> str:
+    """A fingerprint of the config's corpus section, the same wherever the data folder lies."""
+    settings = experiment.corpus.model_dump(mode="python", exclude_defaults=True)
+    return fingerprint(_without_folders(settings))
+
+
+def _without_folders(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_folders(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_without_folders(item) for item in value]
+    return value.name if isinstance(value, Path) else value
+
+
+def stage_record(folder: Path) -> dict[str, Any]:
+    """What a finished stage recorded, its `fingerprint` included; nothing if it has not run."""
+    manifest = folder / _MANIFEST
+    return read_manifest(manifest, "prepared corpus", FORMAT) if manifest.exists() else {}
+
+
+@contextmanager
+def new_stage(folder: Path, **record: str) -> Iterator[Path]:
+    """Yield an empty folder that replaces `folder`, with its record, once it is complete."""
+    with atomic(folder) as temporary:
+        temporary.mkdir()
+        yield temporary
+        write_json(temporary / _MANIFEST, {"format": FORMAT, **record})
+
+
+@contextmanager
+def exclusive(folder: Path) -> Iterator[None]:
+    """Refuse to work on a folder that another process is working on."""
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = FileLock(folder.with_name(f".{folder.name}.lock")).acquire(blocking=False)
+    except Timeout:
+        raise KoviError(f"another kovi is already at work in {folder}") from None
+    with lock:
+        yield

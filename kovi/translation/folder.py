@@ -1,0 +1,94 @@
+"""A model folder: all that translating needs, with nothing pickled."""
+
+import shutil
+from dataclasses import dataclass
+from importlib.metadata import distributions
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from kovi.config.experiment import validated
+from kovi.config.system import System
+from kovi.encoding.vocabulary import Vocabulary
+from kovi.errors import KoviError
+from kovi.files import atomic, read_manifest, write_json
+
+if TYPE_CHECKING:
+    from kovi.nn.network import Network
+
+FORMAT = 1
+MANIFEST = "model.json"
+WEIGHTS = "weights.safetensors"
+SENSES = "senses"
+EXPORT = "ctranslate2"
+
+_LIBRARIES = ("kovi", "torch", "sentencepiece", "kiwipiepy", "pyvi", "ctranslate2")
+
+
+@dataclass(frozen=True)
+class ModelFolder:
+    path: Path
+    system: System
+    source: Vocabulary
+    target: Vocabulary
+    manifest: dict[str, Any]
+
+    @classmethod
+    def open(cls, path: Path) -> "ModelFolder":
+        manifest = read_manifest(path / MANIFEST, "model folder", FORMAT)
+        try:
+            for name, size in manifest["files"].items():
+                if (path / name).stat().st_size != size:
+                    raise KoviError(f"{path / name} is damaged: it should have {size:,} bytes")
+            system = validated(System, manifest["system"], path / MANIFEST)
+            source, target = Vocabulary.load(path, "source"), Vocabulary.load(path, "target")
+        except (KeyError, ValueError, RuntimeError):
+            raise KoviError(f"the model folder {path} is damaged") from None
+        return cls(path, system, source, target, manifest)
+
+    @property
+    def sense_model(self) -> Path:
+        return self.path / SENSES
+
+    def network(self) -> "Network":
+        from safetensors.torch import load_file
+
+        from kovi.nn.architectures import build_network
+
+        network = build_network(self.system.model, self.source.sizes, self.target.sizes)
+        network.load_state_dict(load_file(self.path / WEIGHTS))
+        return network.eval()
+
+
+def save_model(
+    path: Path,
+    system: System,
+    vocabularies: tuple[Vocabulary, Vocabulary],
+    network: "Network",
+    sense_model: Path | None,
+    **records: object,
+) -> None:
+    """Write a whole folder or none. `records` go into its manifest."""
+    from safetensors.torch import save
+
+    source, target = vocabularies
+    with atomic(path) as folder:
+        folder.mkdir()
+        (folder / WEIGHTS).write_bytes(save(network.cpu().state_dict()))
+        source.save(folder, "source")
+        target.save(folder, "target")
+        if sense_model:
+            shutil.copyfile(sense_model, folder / SENSES)
+        # A bare training machine may lack CTranslate2. The model then translates with torch.
+        if system.model.architecture == "transformer" and find_spec("ctranslate2"):
+            from kovi.translation.export import export
+
+            export(network, folder / EXPORT)
+        files = sorted(file for file in folder.rglob("*") if file.is_file())
+        manifest = {
+            "format": FORMAT,
+            "system": system.model_dump(mode="json"),
+            "versions": {name: d.version for name in _LIBRARIES for d in distributions(name=name)},
+            "files": {file.relative_to(folder).as_posix(): file.stat().st_size for file in files},
+        }
+        write_json(folder / MANIFEST, manifest | records)
