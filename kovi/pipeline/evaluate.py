@@ -1,0 +1,97 @@
+"""Trained models to translations of the test sets, tables of scores and the report."""
+
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+
+import pyarrow.parquet as pq
+
+from kovi.config.experiment import Experiment
+from kovi.config.names import Direction
+from kovi.config.system import System
+from kovi.console import notice, progress_bar
+from kovi.errors import KoviError
+from kovi.evaluation.comparison import Benchmark, Comparison, Output
+from kovi.evaluation.tables import LEGEND, print_comparison, write_tables
+from kovi.files import file_hash, fingerprint, write_text
+from kovi.pipeline.layout import Layout, corpus_settings, exclusive, stage_record
+from kovi.pipeline.train import Run
+from kovi.text.analysis import analyze_lines
+from kovi.text.parallel import chunks
+from kovi.translation.folder import WEIGHTS, ModelFolder
+from kovi.translation.model import Model
+
+_CHUNK_LINES = 1000
+
+
+def evaluate(experiment: Experiment) -> None:
+    """Score every system on every test set, translating only what has changed."""
+    layout, systems = Layout(experiment), experiment.systems()
+    if stage_record(layout.corpus).get("settings") != corpus_settings(experiment):
+        raise KoviError(
+            f"{layout.root} has no corpus prepared with these settings; run `kovi prepare`"
+        )
+    for system in systems:
+        if not Run(layout, system).is_done():
+            raise KoviError(f"{layout.model(system)} is not trained yet; run `kovi train`")
+
+    with exclusive(layout.results):
+        comparisons = [
+            _compare(layout, _read_test(layout, name, direction), systems)
+            for direction in dict.fromkeys(system.direction for system in systems)
+            for name in experiment.corpus.test_names
+        ]
+        for comparison in comparisons:
+            print_comparison(comparison)
+        print(*filter(None, [LEGEND, experiment.note.strip()]), sep="\n\n", flush=True)
+        write_tables(layout.results, comparisons, experiment.note)
+    notice(f"The tables and translations are in {layout.results}")
+
+
+def _read_test(layout: Layout, name: str, direction: Direction) -> Benchmark:
+    columns = [direction.source, direction.target, "ko_analysis"]
+    table = pq.ParquetFile(layout.corpus / f"{name}.parquet").read(columns)
+    return Benchmark(name, direction, *(table[column].to_pylist() for column in columns))
+
+
+def _compare(layout: Layout, test: Benchmark, systems: Sequence[System]) -> Comparison:
+    folder = layout.results / "translations" / test.name
+    _write_lines(folder / f"reference.{test.direction.target}.txt", test.references)
+    _write_lines(folder / f"reference.{test.direction.source}.txt", test.sources)
+    outputs = [
+        _output(ModelFolder.open(layout.model(system)), system, test, folder / f"{system.name}.txt")
+        for system in systems
+        if system.direction == test.direction
+    ]
+    return Comparison.of(test, outputs)
+
+
+def _output(model: ModelFolder, system: System, test: Benchmark, path: Path) -> Output:
+    """Translate into `path`, unless the stamp beside it vouches for what it holds."""
+    stamp = path.with_name(f".{path.stem}.fingerprint")
+    weights, decoding = file_hash(model.path / WEIGHTS), system.decoding.model_dump()
+    inputs = version("kovi"), weights, decoding, test.sources, test.given
+    if not (path.exists() and stamp.exists()) or stamp.read_text() != fingerprint(
+        inputs, file_hash(path)
+    ):
+        _write_lines(path, _translate(Model.load(model.path), system, test))
+        write_text(stamp, fingerprint(inputs, file_hash(path)))
+    lines = path.read_text(encoding="utf-8").split("\n")[:-1]
+    return Output(system, lines, model.manifest["training"])
+
+
+def _translate(model: Model, system: System, test: Benchmark) -> list[str]:
+    notice(f"Translating {test.name} with {system.name}")
+    lang, senses = system.direction.source, model.folder.sense_model
+    sentences = analyze_lines(test.sources, lang, system.variant, senses, test.given)
+    lines: list[str] = []
+    with progress_bar() as bar:
+        task = bar.add_task(system.name, total=len(sentences))
+        for chunk in chunks(sentences, _CHUNK_LINES):
+            lines += [best.text for best, *_ in model.translate(chunk, system.decoding)]
+            bar.advance(task, len(chunk))
+    return lines
+
+
+def _write_lines(path: Path, lines: Sequence[str]) -> None:
+    write_text(path, "".join(f"{line}\n" for line in lines))
