@@ -48,9 +48,9 @@ def decoded(stream: IO[bytes], name: object) -> Iterator[IO[str]]:
 @contextmanager
 def open_text(path: Path | None) -> Iterator[IO[str]]:
     """Open a text file in any of `ENCODINGS`. No path means standard input."""
-    with path.open("rb") if path else io.FileIO(sys.stdin.fileno(), closefd=False) as stream:
-        with decoded(stream, path or "standard input") as text:
-            yield text
+    stream = path.open("rb") if path else io.FileIO(sys.stdin.fileno(), closefd=False)
+    with stream, decoded(stream, path or "standard input") as text:
+        yield text
 
 
 def read_text(path: Path | None) -> str:

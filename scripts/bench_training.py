@@ -27,8 +27,8 @@ KOVI = [sys.executable, "-m", "kovi"]
 INTERVAL = {"transformer": 12, "rnn": 5}
 INTERVALS = 4
 SHAPES = {
-    "transformer": "{width: 256, encoder_layers: 3, decoder_layers: 2, feed_forward: 768, dropout: 0.1}",
-    "rnn": "{architecture: rnn, width: 500, encoder_layers: 2, decoder_layers: 2, dropout: 0.1}",
+    "transformer": "{width: 256, encoder_layers: 3, decoder_layers: 2, feed_forward: 768}",
+    "rnn": "{architecture: rnn, width: 500, encoder_layers: 2, decoder_layers: 2}",
 }
 LIKE_THE_PEERS = [
     f"training={{optimizer: adamw, learning_rate: 0.001, batch_tokens: {peers.BATCH_TOKENS}}}",
@@ -89,7 +89,7 @@ def throughput(data: Path, scratch: Path) -> dict[str, float]:
     share_tokens(common, scratch)
     results = {}
     for architecture, shape in SHAPES.items():
-        settings = [*common, f"model={shape}"]
+        settings = [*common, f"model={shape}", "model.dropout=0.1"]
         interval = INTERVAL[architecture]
         rates = {
             peer: peers.train(peer, architecture, scratch, INTERVALS * interval, interval)
@@ -102,7 +102,7 @@ def throughput(data: Path, scratch: Path) -> dict[str, float]:
         results[f"{architecture}_throughput"] = rates["kovi"] / fastest
 
     # Morphemes change the lengths, so the plain side of this comparison has them too.
-    settings = [*common, f"model={SHAPES['transformer']}"]
+    settings = [*common, f"model={SHAPES['transformer']}", "model.dropout=0.1"]
     plain, factored = kovi_rates([*settings, "variants=morp"], [*settings, *WITH_FACTORS])
     report(f"morp {plain:.0f}, morp-wsd-pos with sampling {factored:.0f} target tokens/s")
     return results | {"factors_and_sampling_cost": 1 - factored / plain}

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 import sentencepiece
@@ -86,7 +87,7 @@ class Subwords:
         ]
 
 
-_TRAINER_OPTIONS = {
+_TRAINER_OPTIONS: dict[str, Any] = {
     "input_format": "tsv",
     # Together these make every text come back unchanged.
     "normalization_rule_name": "identity",

@@ -42,9 +42,7 @@ def train(experiment: Experiment, systems: Sequence[System]) -> None:
     waiting = [run for run in runs if not run.is_done()]
     with process_group():
         if find_workers("cpu").leads:
-            notice(
-                f"Training {len(waiting)} of {len(runs)} models; {len(runs) - len(waiting)} are done"
-            )
+            notice(f"Training {len(waiting)} of {len(runs)} models")
         started = time.monotonic()
         for done, run in enumerate(waiting):
             title = f"[{done + 1}/{len(waiting)}] {run.system.name}"
@@ -197,8 +195,9 @@ class Run(NamedTuple):
             fingerprint=self.fingerprint(),
             training=summary,
         )
+        best = min(record["dev_loss"] for record in state.curves)
         notice(
             f"  Stopped because {reason}: {state.step:,} steps, {trainer.epochs:.1f} epochs, "
             f"{timedelta(seconds=round(state.seconds))}, {state.tokens / state.seconds:,.0f} target "
-            f"tokens/s, best dev loss {min(record['dev_loss'] for record in state.curves):.3f}"
+            f"tokens/s, best dev loss {best:.3f}"
         )

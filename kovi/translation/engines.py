@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from kovi.config.system import DecodingSettings
 from kovi.encoding.vocabulary import Ids
@@ -81,7 +81,7 @@ class CTranslate2Engine:
             raise KoviError(f"{folder} is damaged: {error}") from None
 
     def search(self, sources: Sequence[Ids], decoding: DecodingSettings) -> list[Beam]:
-        pending = {}
+        pending: dict[int, Any] = {}
         for batch in _batches(sources):
             results = self._translator.translate_batch(
                 [["￨".join(map(str, row)) for row in sources[index].tolist()] for index in batch],

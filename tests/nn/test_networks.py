@@ -82,6 +82,7 @@ def test_search_scores_are_the_models_own(architecture, length_penalty):
         assert score == pytest.approx(total / len(chosen) ** length_penalty, abs=1e-4)
 
 
+@pytest.mark.filterwarnings("ignore:TF32")
 def test_runs_under_bfloat16_autocast(architecture):
     network, sentences = new_network(architecture), batch(random_sentences(6))
     # oneDNN's bfloat16 LSTM needs instructions that many CPUs lack.
