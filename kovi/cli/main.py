@@ -7,6 +7,7 @@ import typer
 
 from kovi.cli import analyze, experiment
 from kovi.cli.score import score
+from kovi.cli.sources import sources
 from kovi.errors import KoviError
 
 app = typer.Typer(
@@ -23,6 +24,7 @@ app.command()(experiment.train)
 app.command("eval")(experiment.evaluate)
 app.command()(analyze.analyze)
 app.command()(score)
+app.command()(sources)
 app.callback()(lambda: None)  # Typer makes a lone command the whole program.
 
 
