@@ -1,27 +1,35 @@
 """Trained models to translations of the test sets, tables of scores and the report."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from importlib.metadata import version
 from pathlib import Path
 
 import pyarrow.parquet as pq
+import torch
 
 from kovi.config.experiment import Experiment
-from kovi.config.names import Direction
+from kovi.config.names import Direction, Variant
 from kovi.config.system import System
 from kovi.console import notice, progress_bar
+from kovi.encoding.vocabulary import Vocabulary
 from kovi.errors import KoviError
 from kovi.evaluation.comparison import Benchmark, Comparison, Output
+from kovi.evaluation.report import AttentionMap, write_report
 from kovi.evaluation.tables import LEGEND, print_comparison, write_tables
 from kovi.files import file_hash, fingerprint, write_text
 from kovi.pipeline.layout import Layout, corpus_settings, exclusive, stage_record
 from kovi.pipeline.train import Run
 from kovi.text.analysis import analyze_lines
 from kovi.text.parallel import chunks
+from kovi.text.senses import BUNDLED_SENSES
+from kovi.text.tokens import Token
+from kovi.translation.engines import TorchEngine
 from kovi.translation.folder import WEIGHTS, ModelFolder
 from kovi.translation.model import Model
 
 _CHUNK_LINES = 1000
+# An attention map is drawn for a source of about this many characters, so that it can be read.
+_MAP_CHARACTERS = {"ko": 25, "vi": 50}
 
 
 def evaluate(experiment: Experiment) -> None:
@@ -45,7 +53,10 @@ def evaluate(experiment: Experiment) -> None:
             print_comparison(comparison)
         print(*filter(None, [LEGEND, experiment.note.strip()]), sep="\n\n", flush=True)
         write_tables(layout.results, comparisons, experiment.note)
-    notice(f"The tables and translations are in {layout.results}")
+        report, senses = layout.results / "report.html", experiment.senses or BUNDLED_SENSES
+        attention = _attention_maps(layout, comparisons)
+        write_report(report, layout.root.name, experiment.note, comparisons, attention, senses)
+    notice(f"The report is {report}; the tables and translations are beside it")
 
 
 def _read_test(layout: Layout, name: str, direction: Direction) -> Benchmark:
@@ -82,8 +93,7 @@ def _output(model: ModelFolder, system: System, test: Benchmark, path: Path) -> 
 
 def _translate(model: Model, system: System, test: Benchmark) -> list[str]:
     notice(f"Translating {test.name} with {system.name}")
-    lang, senses = system.direction.source, model.folder.sense_model
-    sentences = analyze_lines(test.sources, lang, system.variant, senses, test.given)
+    sentences = _analyse(model.folder, test, slice(None))
     lines: list[str] = []
     with progress_bar() as bar:
         task = bar.add_task(system.name, total=len(sentences))
@@ -91,6 +101,47 @@ def _translate(model: Model, system: System, test: Benchmark) -> list[str]:
             lines += [best.text for best, *_ in model.translate(chunk, system.decoding)]
             bar.advance(task, len(chunk))
     return lines
+
+
+def _analyse(model: ModelFolder, test: Benchmark, lines: slice) -> list[list[Token]]:
+    lang, variant = test.direction.source, model.system.variant
+    return analyze_lines(test.sources[lines], lang, variant, model.sense_model, test.given[lines])
+
+
+def _attention_maps(layout: Layout, comparisons: Sequence[Comparison]) -> list[AttentionMap]:
+    """One for each direction and variant that has an RNN, on its first test set."""
+    firsts: dict[tuple[Direction, Variant], tuple[System, Benchmark]] = {}
+    for test, rows in comparisons:
+        for system in (row.outputs[0].system for row in rows):
+            if ModelFolder.open(layout.model(system)).system.model.architecture == "rnn":
+                firsts.setdefault((system.direction, system.variant), (system, test))
+    return [_attention_map(layout, system, test) for system, test in firsts.values()]
+
+
+def _attention_map(layout: Layout, system: System, test: Benchmark) -> AttentionMap:
+    model, size = ModelFolder.open(layout.model(system)), _MAP_CHARACTERS[test.direction.source]
+    line = min(range(len(test.sources)), key=lambda n: abs(len(test.sources[n]) - size))
+    (tokens,) = _analyse(model, test, slice(line, line + 1))
+    (source,), network = model.source.encode(tokens), model.network()
+    (beam,) = TorchEngine(network).search([source], system.decoding)
+    pieces, _ = beam[0]
+    with torch.inference_mode():
+        _, state = network.cpu().force(torch.tensor(source).long()[None], torch.tensor([pieces]))
+    return AttentionMap(
+        system,
+        _spellings(model.source, source[:, 0]),
+        _spellings(model.target, pieces),
+        state["attention"][0].tolist(),
+    )
+
+
+def _spellings(vocabulary: Vocabulary, pieces: Iterable[int]) -> list[str]:
+    """Each piece without its marks, or its name if it is no text by itself, such as `</s>`."""
+    return [
+        "".join(token.form for token in vocabulary.decode([piece]))
+        or vocabulary.subwords.pieces[piece]
+        for piece in pieces
+    ]
 
 
 def _write_lines(path: Path, lines: Sequence[str]) -> None:
