@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from kovi.cli import analyze, experiment
+from kovi.cli import analyze, corpus, experiment, phrases
 from kovi.cli.score import score
 from kovi.cli.sources import sources
 from kovi.errors import KoviError
@@ -24,7 +24,10 @@ app.command()(experiment.train)
 app.command("eval")(experiment.evaluate)
 app.command()(analyze.analyze)
 app.command()(score)
+app.command()(corpus.clean)
+app.command()(corpus.align)
 app.command()(sources)
+app.add_typer(phrases.app, name="phrases")
 app.callback()(lambda: None)  # Typer makes a lone command the whole program.
 
 

@@ -31,11 +31,9 @@ class Encoder:
 
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """One unit vector for each text. A text that repeats is encoded once."""
-        if not texts:
-            return np.zeros((0, self._model.get_embedding_dimension()), np.float32)
         rows = {text: row for row, text in enumerate(dict.fromkeys(texts))}
         vectors = self._model.encode(
-            list(rows), normalize_embeddings=True, show_progress_bar=stderr.is_terminal
+            list(rows) or [""], normalize_embeddings=True, show_progress_bar=stderr.is_terminal
         )
         return vectors[[rows[text] for text in texts]].astype(np.float32, copy=False)
 

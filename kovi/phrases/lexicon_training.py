@@ -45,8 +45,8 @@ def train_lexicon(
     }
     ko, ko_units = number(_korean(ko_lines, stems))
     vi, vi_units = number(_vietnamese(vi_lines, compounds))
-    is_syllable = np.array([unit.startswith(units.SYLLABLE) for unit in ko_units])
-    is_compound = np.array([" " in unit for unit in vi_units])
+    is_syllable = np.array([unit.startswith(units.SYLLABLE) for unit in ko_units])[ko.ids]
+    is_compound = np.array([" " in unit for unit in vi_units])[vi.ids]
     # Trained together, a stem would explain its sentence and leave its syllables nothing to learn.
     views = [
         (~is_syllable, ~is_compound),

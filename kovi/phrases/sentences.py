@@ -21,9 +21,8 @@ class Sentences(NamedTuple):
     ids: Ints
     bounds: Ints
 
-    def where(self, wanted: Flags) -> "Sentences":
-        """The same sentences with only the words whose id is `wanted`."""
-        kept = wanted[self.ids]
+    def where(self, kept: Flags) -> "Sentences":
+        """The same sentences with only some words. `kept` has a flag for each of `ids`."""
         return Sentences(self.ids[kept], np.append(0, np.cumsum(kept))[self.bounds])
 
 
