@@ -9,6 +9,7 @@ give BLEU, chrF++ and TER with a paired bootstrap test, and their scores must ag
 import argparse
 import json
 import random
+import re
 import subprocess
 import sys
 import time
@@ -19,9 +20,10 @@ from kovi.config.names import LANGS
 from kovi.console import print_table
 from kovi.files import read_lines
 from kovi.text.normalize import normalize
+from kovi.text.parallel import usable_cores
 
 NOISE = (0.5, 0.4, 0.3)
-METRICS = {"bleu": "BLEU", "chrf": "chrF2++", "ter": "TER"}
+METRICS = ("bleu", "chrf", "ter")
 
 
 def corrupt(lines: list[str], rate: float) -> list[str]:
@@ -34,12 +36,12 @@ def corrupt(lines: list[str], rate: float) -> list[str]:
     return noisy
 
 
-def timed(*command: object) -> tuple[float, list[dict]]:
+def timed(*command: object) -> tuple[float, str]:
     started = time.perf_counter()
     done = subprocess.run(
         [sys.executable, "-m", *map(str, command)], capture_output=True, check=True
     )
-    return time.perf_counter() - started, json.loads(done.stdout)
+    return time.perf_counter() - started, done.stdout.decode()
 
 
 def race(references: list[str], lang: str, folder: Path) -> list[object]:
@@ -47,11 +49,13 @@ def race(references: list[str], lang: str, folder: Path) -> list[object]:
     texts = [references, *(corrupt(references, rate) for rate in NOISE)]
     for path, lines in zip([reference, *outputs], texts, strict=True):
         path.write_text("\n".join(lines) + "\n", encoding="utf-8")
-    ours, our_scores = timed("kovi", "score", *outputs, reference, "--lang", lang, "--json")
-    options = f"-l xx-{lang} -m bleu chrf ter --chrf-word-order 2 --paired-bs --paired-jobs 0"
-    theirs, their_scores = timed("sacrebleu", reference, "-i", *outputs, *options.split())
-    for our, their in zip(our_scores, their_scores, strict=True):
-        assert all(abs(our[key] - their[name]["score"]) < 1e-6 for key, name in METRICS.items())
+    ours, records = timed("kovi", "score", *outputs, reference, "--lang", lang, "--json")
+    # sacreBLEU 2.6 fails to write a paired test as JSON.
+    options = f"-l xx-{lang} -m bleu chrf ter --chrf-word-order 2 -f text -w 4 --paired-bs"
+    jobs = "--paired-jobs", usable_cores()
+    theirs, table = timed("sacrebleu", reference, "-i", *outputs, *options.split(), *jobs)
+    scores = [f"{found[key]:.4f}" for found in json.loads(records) for key in METRICS]
+    assert scores == re.findall(r"([\d.]+) \([\d.]+ ±", table), (scores, table)
     return [lang, len(references), f"{ours:.1f}", f"{theirs:.1f}", f"{theirs / ours:.1f}"]
 
 

@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
-from sacrebleu.metrics import BLEU
+from sacrebleu.metrics.bleu import BLEU
 
 from kovi.config.names import Variant
 from kovi.evaluation.accuracy import homograph_cases, number_cases

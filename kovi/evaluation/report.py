@@ -89,8 +89,7 @@ def _colour(row: int) -> str:
 def _learning_curves(rows: Sequence[Row]) -> str:
     """Dev and training loss by epoch, as the address of an inline image."""
     # Text stays text, for the browser to draw, and the salt makes the file repeatable.
-    style = {"svg.fonttype": "none", "svg.hashsalt": "kovi", "font.size": 11}
-    with rc_context(style):
+    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "kovi", "font.size": 11}):
         figure = Figure(figsize=(6, 3), layout="constrained")
         axes = figure.add_subplot(xlabel="epoch", ylabel="loss per piece")
         for index, row in enumerate(rows):

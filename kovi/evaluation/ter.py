@@ -10,8 +10,8 @@ import math
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
-from sacrebleu.metrics import TER
 from sacrebleu.metrics.lib_ter import _BEAM_WIDTH, _MAX_SHIFT_CANDIDATES, _shift
+from sacrebleu.metrics.ter import TER
 
 _KEEP, _SUBSTITUTE, _DELETE, _INSERT = b" sdi"
 _OUT_OF_BEAM = 1 << 30
