@@ -9,6 +9,7 @@ import warnings
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from statistics import mode
 from typing import IO
 from xml.etree.ElementTree import ParseError
 from zipfile import BadZipFile
@@ -19,11 +20,11 @@ from kovi.text.normalize import script_language
 Row = tuple[int, list[str]]
 """The line on which a row starts, from 1, and its cells."""
 
-DELIMITERS = "\t;|,"  # Rarest in prose first, since the earlier one wins a tie.
+_DELIMITERS = "\t;|,"  # Rarest in prose first, since the earlier one wins a tie.
 _LOOKAHEAD = 1000
 _QUOTED = r'"[^"]*(?:""[^"]*)*"'
-_QUOTED_CELL = re.compile(rf"(?<![^\n {DELIMITERS}]){_QUOTED}(?![^\n{DELIMITERS}])")
-_DECLARATION = re.compile(rf'"?sep=([{DELIMITERS}])"? *')
+_QUOTED_CELL = re.compile(rf"(?<![^\n {_DELIMITERS}]){_QUOTED}(?![^\n{_DELIMITERS}])")
+_DECLARATION = re.compile(rf'"?sep=([{_DELIMITERS}])"? *')
 
 
 class Delimited:
@@ -39,12 +40,14 @@ class Delimited:
         declared = _DECLARATION.fullmatch(self._head[0]) if self._head else None
         if declared:
             self._ahead.popleft()
-        candidates = declared[1] if declared else DELIMITERS
-        self.delimiter, self._width = _shape(self._head, candidates, suffix.lower())
+        candidates = declared[1] if declared else _DELIMITERS
+        self.delimiter = _delimiter(self._head, candidates, suffix.lower())
         self.quoted: bool | None = None if self.delimiter == "\t" else True
         """Whether quotes enclose cells. In TSV it is unknown until a row has one."""
         mark = re.escape(self.delimiter)
         self._cell = re.compile(rf"{mark}(?: *({_QUOTED}) *(?={mark}|\Z)|([^{mark}]*))")
+        widths = (len(self._parse(line)) for line in self._head if line.count('"') % 2 == 0)
+        self._width = mode([width for width in widths if width > 1] or [0])
 
     def __iter__(self) -> Iterator[Row]:
         ahead = self._ahead
@@ -76,10 +79,8 @@ class Delimited:
         # Excel also quotes every cell that has a comma.
         reasons = '"\n' if "," in rest else '",\n'
         needed = sum(any(mark in found[1:-1] for mark in reasons) for found in quoted)
-        return needed > 10 * rest.count('"') and not any(map(self._swallows_rows, quoted))
-
-    def _swallows_rows(self, cell: str) -> bool:
-        return "\n" in cell and self.delimiter in cell
+        swallows_rows = any("\n" in found and "\t" in found for found in quoted)
+        return needed > 10 * rest.count('"') and not swallows_rows
 
     def _quoted_row(self, line: str) -> list[str]:
         if line.count('"') % 2 and (lines := self._continuation(line)):
@@ -105,23 +106,28 @@ def is_pair(cells: list[str]) -> bool:
     return {"ko", "vi"} <= set(map(script_language, cells))
 
 
-def _shape(head: list[str], candidates: str, suffix: str) -> tuple[str, int]:
-    """The delimiter that cuts most lines into the same number of cells, and that number."""
-    lines = [line for line in _QUOTED_CELL.sub("x", "\n".join(head)).split("\n") if line.strip()]
+def holds_pair(text: str) -> bool:
+    """Whether some delimiter would cut `text` into a cell in each language."""
+    return is_pair(re.split(f"[{_DELIMITERS}]", text))
+
+
+def _delimiter(head: list[str], candidates: str, suffix: str) -> str:
+    """The delimiter that cuts most lines into the same number of cells."""
+    text = _QUOTED_CELL.sub(lambda cell: cell[0] if holds_pair(cell[0]) else "x", "\n".join(head))
+    lines = [line for line in text.split("\n") if line.strip()]
     tabbed = sum("\t" in line for line in lines)
     if "\t" in candidates and tabbed and (suffix == ".tsv" or 2 * tabbed >= len(lines)):
         candidates = "\t"
 
-    def fit(mark: str) -> tuple[int, bool, int]:
-        widths = Counter(line.count(mark) + 1 for line in lines if mark in line)
-        width, rows = widths.most_common(1)[0] if widths else (1, 0)
+    def fit(mark: str) -> tuple[int, bool]:
+        widths = Counter(line.count(mark) for line in lines if mark in line)
         # In prose a space follows.
-        return rows, not any(f"{mark} " in line for line in lines), width
+        return max(widths.values(), default=0), not any(f"{mark} " in line for line in lines)
 
-    delimiter = max(candidates, key=lambda mark: fit(mark)[:2])
-    if len(candidates) > 1 and 2 * fit(delimiter)[0] < len(lines):
-        delimiter = "," if suffix == ".csv" else "\t"
-    return delimiter, fit(delimiter)[2]
+    best = max(candidates, key=fit)
+    if len(candidates) == 1 or 2 * fit(best)[0] >= len(lines):
+        return best
+    return "," if suffix == ".csv" else "\t"
 
 
 def sheets(stream: IO[bytes], name: object) -> Iterator[tuple[str, Iterator[Row]]]:

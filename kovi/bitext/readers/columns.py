@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
 from kovi.bitext.pair import Pair
 from kovi.bitext.readers.inputs import NoPairsError
-from kovi.bitext.tables import Row
+from kovi.bitext.tables import Row, is_pair
 from kovi.config.names import LANGS, LANGUAGE_NAMES, Lang
 from kovi.config.sources import Fields
 from kovi.errors import KoviError
@@ -20,7 +21,7 @@ _HEADINGS = {
     "ko": re.compile(r"(?<![a-z])(?:ko|kor|kr|korean|tiếng hàn)(?![a-z])|한국어|한글"),
     "vi": re.compile(r"(?<![a-z])(?:vi|vie|vn|vietnamese|tiếng việt)(?![a-z])|베트남어"),
 }
-_OTHER_HEADING = re.compile(r"원문|번역문?|뜻|nghĩa|bản dịch|source|target")
+_SIDE_HEADINGS = [re.compile("원문|bản gốc|source"), re.compile("번역문?|bản dịch|target")]
 _SENTENCE_END = tuple(".?!…")
 # Letters of Vietnamese alone, then those that it shares with French, then with English.
 _ALPHABETS = [re.compile(letters) for letters in ("[ăđĐơưĩũẠ-ỹ]", "[À-ÃÈ-ÍÒ-ÕÙÚÝà-ý]", "[A-Za-z]")]
@@ -56,10 +57,10 @@ def table_pairs(
     place = f"{name}, line {head[start][0]}"
     ko, vi, analysis = _find_columns(sample[start:], header, fields, place)
     needed = max(ko, vi, analysis or 0) + 1
+    width = max(len(header), min(map(len, filter(is_pair, sample[start:])), default=needed))
     if not header:
         top = (_padded(cells, needed) for cells in sample[:_TOP_ROWS])
         start = next((i for i, cells in enumerate(top) if not _is_title(cells[ko], cells[vi])), 0)
-    width = _width(sample[max(start - 1, 0) :], ko, vi)
     for number, cells in chain(head[start:], rows):
         if len(cells) < needed:
             cells = _padded(cells, needed)
@@ -76,12 +77,6 @@ def table_pairs(
 
 def _padded(cells: list[str], width: int) -> list[str]:
     return cells + [""] * (width - len(cells))
-
-
-def _width(sample: list[list[str]], ko: int, vi: int) -> int:
-    """The fewest cells in a row that has both sides."""
-    last = max(ko, vi)
-    return min((len(c) for c in sample if len(c) > last and c[ko] and c[vi]), default=last + 1)
 
 
 def _fold(heading: str) -> str:
@@ -101,23 +96,29 @@ def _names(heading: str) -> set[str]:
 def _below_header(sample: list[list[str]], fields: Fields) -> int:
     """The index of the row under one that names the columns, or 0 if none does."""
     wanted = {_fold(name) for _, name in fields if isinstance(name, str)}
+    below = 0
     for index, cells in enumerate(sample[:_TOP_ROWS], start=1):
-        folded, named = set(map(_fold, cells)), list(map(_names, cells))
-        if wanted and wanted <= folded:
-            return index
-        # 한국어 beside "tiếng Hàn" is a pair. Beside "tiếng Việt" it is a header.
-        both = {"ko"} in named and {"vi"} in named
-        if not wanted and (both or len(list(filter(_OTHER_HEADING.fullmatch, folded))) > 1):
-            return index
-    return 0
+        if wanted <= set(map(_fold, cells)) if wanted else _is_header(cells):
+            below = index
+        elif below and is_pair(cells):
+            break
+    return below
+
+
+def _is_header(cells: list[str]) -> bool:
+    # 한국어 beside "tiếng Hàn" is a pair. Beside "tiếng Việt" it is a header.
+    named = list(map(_names, cells))
+    sides = all(any(side.fullmatch(_fold(cell)) for cell in cells) for side in _SIDE_HEADINGS)
+    return sides or ({"ko"} in named and {"vi"} in named)
 
 
 def _is_title(ko: str, vi: str) -> bool:
     """Whether a row at the top is a title or heading, and not a pair, not even a faulty one."""
     if not ko or not vi:
         return True
-    is_pair = ko == vi or {script_language(ko), script_language(vi)} == set(LANGS)
-    return not is_pair and _is_label(ko) and _is_label(vi)
+    # Any Hangul counts: "Firefox Sync 탭" is Korean, though most of its letters are not.
+    translated = is_pair([ko, vi]) or (re.search("[가-힣]", ko) and script_language(vi) == "vi")
+    return ko != vi and not translated and _is_label(ko) and _is_label(vi)
 
 
 def _find_columns(
@@ -132,17 +133,7 @@ def _find_columns(
     free = {i: set(cells) - {""} for i, cells in enumerate(columns) if i not in given.values()}
     analysed = [i for i, cells in free.items() if 2 * sum(map(is_analysis, cells)) > len(cells)]
     analysis = given.get("ko_analysis", next(iter(analysed), None))
-    korean = {
-        i: sum(script_language(cell) == "ko" for cell in cells)
-        for i, cells in free.items()
-        if i not in analysed
-    }
-    vietnamese = _vietnamese_counts([(i, free[i]) for i in korean])
-    # Some rows may have their sides swapped, so a column counts for its main language only.
-    counts = {
-        "ko": {i: count for i, count in korean.items() if count and count >= vietnamese[i]},
-        "vi": {i: count for i, count in vietnamese.items() if count and count >= korean[i]},
-    }
+    counts = _language_counts({i: cells for i, cells in free.items() if i not in analysed})
     if not counts["ko"] and analysis is not None:
         given.setdefault("ko", analysis)
     for lang in LANGS:
@@ -152,14 +143,23 @@ def _find_columns(
     return Columns(given["ko"], given["vi"], analysis)
 
 
-def _vietnamese_counts(columns: list[tuple[int, set[str]]]) -> dict[int, int]:
-    """Each column's number of cells in the narrowest alphabet that the table has."""
-    latin = {i: [cell for cell in cells if script_language(cell) == "vi"] for i, cells in columns}
+def _language_counts(columns: dict[int, set[str]]) -> dict[Lang, dict[int, int]]:
+    """The columns of each language, with the number of their cells that show it."""
+    scripts = {i: Counter(map(script_language, cells)) for i, cells in columns.items()}
+    # Some rows may have their sides swapped, so a column counts for its main script only.
+    lean = {i: count["ko"] - count["vi"] for i, count in scripts.items() if count["ko"]}
+    korean = [i for i in lean if lean[i] > 0] or sorted(lean, key=lambda i: -lean[i])[:1]
+    latin = {
+        i: [cell for cell in cells if script_language(cell) == "vi"]
+        for i, cells in columns.items()
+        if i not in korean and scripts[i]["vi"] > scripts[i][None]
+    }
     for alphabet in _ALPHABETS:
-        counts = {i: len(list(filter(alphabet.search, cells))) for i, cells in latin.items()}
-        if any(counts.values()):
+        found = {i: len(list(filter(alphabet.search, cells))) for i, cells in latin.items()}
+        if any(found.values()):
             break
-    return counts
+    vietnamese = {i: count for i, count in found.items() if count}
+    return {"ko": {i: scripts[i]["ko"] for i in korean}, "vi": vietnamese}
 
 
 def _named_column(wanted: int | str, header: Sequence[str], width: int, place: str) -> int:

@@ -102,6 +102,8 @@ def inputs(path: Path) -> list[Input]:
         return [found for file in files if file.is_file() for found in inputs(file)]
     if not path.exists():
         raise KoviError(f"{path} does not exist")
+    if not path.is_file():  # Telling a file's format takes a first look, which would drain a pipe.
+        raise KoviError(f"{path} is a pipe or a device; save it as a file")
     if path.suffix.lower() != ".zip":
         return [Input(path)]
     names = sorted(_entries(path, path, path.stat().st_size))

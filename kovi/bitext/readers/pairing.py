@@ -7,14 +7,13 @@ from itertools import islice
 from kovi.bitext.readers.documents import DOCUMENTS, document_text
 from kovi.bitext.readers.inputs import Input
 from kovi.bitext.readers.subtitles import SUBTITLES
-from kovi.bitext.tables import DELIMITERS, is_pair
+from kovi.bitext.tables import holds_pair
 from kovi.config.names import Lang
 from kovi.text.normalize import script_language
 
-_MARK = re.compile(
-    r"(?<![a-z])(?:(?P<ko>ko[-_]kr|korean|kor|ko|kr)|vi[-_]vn|vietnamese|vie|vi|vn)(?![a-z])",
-    re.IGNORECASE,
-)
+_KOREAN = "ko[-_]kr|kor_hang|korean|kor|ko|kr"
+_VIETNAMESE = "vi[-_]vn|vie_latn|vietnamese|vie|vi|vn"
+_MARK = re.compile(f"(?<![a-z])(?:(?P<ko>{_KOREAN})|{_VIETNAMESE})(?![a-z])", re.IGNORECASE)
 
 
 def partners(files: Sequence[Input]) -> dict[Input, Input]:
@@ -33,6 +32,6 @@ def sole_language(file: Input) -> Lang | None:
     is_prose = file.suffix in DOCUMENTS
     lines = document_text(file).split("\n") if is_prose else file.lines()
     sample = list(islice(filter(str.strip, lines), 200))
-    paired = sum(is_pair(re.split(f"[{DELIMITERS}]", line)) for line in sample)
+    paired = sum(map(holds_pair, sample))
     is_table = not is_prose and file.suffix not in SUBTITLES and 3 * paired >= len(sample)
     return None if is_table else script_language(" ".join(sample))

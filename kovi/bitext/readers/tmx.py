@@ -43,7 +43,7 @@ def read_tmx(file: Input, _fields: Fields) -> Iterator[Pair]:
 
 
 def _units(file: Input) -> Iterator[etree._Element]:
-    # The parser is fed text, because an editor may save a file in another encoding than it declares.
+    # The parser is fed decoded text: editors change a file's encoding, but not its declaration.
     parser = etree.XMLPullParser(
         tag="{*}tu", resolve_entities=False, no_network=True, remove_comments=True, encoding="utf-8"
     )

@@ -1,0 +1,37 @@
+import pytest
+
+from kovi.bitext.sources import input_files, read_source
+from kovi.config.sources import Source
+from kovi.errors import KoviError
+
+
+def test_only_line_feeds_end_lines(read, write):
+    ko = write("a", "오늘은 날씨가\r좋네요.\r\n\r\n학교에 갑니다.\r\n\r\n\r\n".encode("cp949"))
+    vi = write("b", "Trời\u2028đẹp.\nỪ.\nTôi đi học.".encode("utf-16"))
+    assert read(ko=ko, vi=vi) == [
+        ("오늘은 날씨가\r좋네요.", "Trời\u2028đẹp."),
+        ("", "Ừ."),
+        ("학교에 갑니다.", "Tôi đi học."),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("ko", "vi", "message"),
+    [
+        ("가\n나\n다\n\n", "à\n", r"a\.ko has 3, .*a\.vi has 1"),
+        ("", "à\n", r"a\.ko has 0"),
+        ("", "", "holds no pairs"),
+        ("가\n", bytes(range(256)) * 8, r"a\.vi is not text"),
+    ],
+    ids=range(4),
+)
+def test_faults_are_named(read, write, ko, vi, message):
+    with pytest.raises(KoviError, match=message):
+        read(ko=write("a.ko", ko), vi=write("a.vi", vi))
+
+
+def test_analysis_in_a_third_file(write):
+    files = {"ko": write("a", "물\n"), "vi": write("b", "nước\n")}
+    source = Source(**files, ko_analysis=write("c", "물__01/NNG\n"))
+    assert [pair.ko_analysis for pair in read_source(source)] == ["물__01/NNG"]
+    assert source.ko_analysis in input_files(source)
