@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import compress
 
 from kovi.bitext.dedupe import pair_key
-from kovi.bitext.filters import Reason, find_fault, is_too_long
+from kovi.bitext.filters import Reason, find_fault, is_gloss, is_too_long
 from kovi.bitext.pair import Pair
 from kovi.bitext.repair import MAX_SENTENCES, normalized, repair, split_pair
 from kovi.config.cleaning import Cleaning
@@ -34,6 +35,16 @@ def clean(pairs: Iterable[Pair], settings: Cleaning) -> Iterator[Verdict]:
 
 def _judge(pairs: list[Pair], settings: Cleaning) -> list[tuple[Pair, Reason | None, int]]:
     verdicts = [_apply_rules(pair, settings) for pair in pairs]
+    # A single word says too little to be judged by, and its gloss may have any length.
+    sound = [i for i, (pair, reason) in enumerate(verdicts) if not (reason or is_gloss(*pair[:2]))]
+    if sound and (settings.lexical or settings.semantic):
+        # Loading the lexicon's compiler takes a second, which the rules alone do not pay.
+        from kovi.bitext.misalignment import find_misaligned
+
+        encoder = settings.encoder if settings.semantic else None
+        wrong = find_misaligned([verdicts[index][0] for index in sound], encoder)
+        for index in compress(sound, wrong):
+            verdicts[index] = verdicts[index][0], Reason.MISALIGNED
     judged: list[tuple[Pair, Reason | None, int]] = []
     for pair, reason in verdicts:
         if reason:

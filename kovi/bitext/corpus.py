@@ -43,8 +43,6 @@ def build_corpus(
     Given dev and test sets are only normalised. A missing `dev`, or a `test` if no test is given,
     is drawn from the cleaned pairs.
     """
-    if reserved := {"train", "dev"} & {name.lower() for name in tests}:
-        raise KoviError(f"a test set cannot be named '{reserved.pop()}'")
     given = {"dev": dev, **tests}
     sets = {name: _read_given(source) for name, source in given.items() if source}
     missing = {} if dev else {"dev": settings.dev_size}

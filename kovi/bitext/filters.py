@@ -82,14 +82,17 @@ def _repeats_alone(text: str, other: str) -> bool:
     return not re.search(r"(\w.{0,40}?)\1{2}", other.lower() + " ")
 
 
+def is_gloss(ko: str, vi: str) -> bool:
+    """Whether a pair is one word and its equivalents, which may be a whole list of phrases."""
+    return " " not in ko and len(ko) < 12 and len(vi) < 150 and not vi.endswith(_STOPS[:3])
+
+
 def _length_fault(ko: str, vi: str) -> Reason | None:
     deviation = length_deviation(ko, vi)
-    # A headword may take a list of phrases to explain.
-    is_gloss = " " not in ko and deviation > 0 and len(vi) < 150 and not vi.endswith(_STOPS[:3])
-    if abs(deviation) < 3 or is_gloss:
+    if abs(deviation) < 3 or is_gloss(ko, vi):
         return None
     short, long = (ko, vi) if deviation > 0 else (vi, ko)
-    if long.endswith(_STOPS) and not short.endswith(_STOPS):
+    if long.endswith(_STOPS) and not short.endswith(_STOPS) and long.count(" ") > 4:
         return Reason.TRUNCATED
     return Reason.RATIO if abs(deviation) > 4.5 else None
 

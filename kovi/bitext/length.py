@@ -1,4 +1,4 @@
-"""How long a translation should be, as fitted to news, definitions, software and everyday text."""
+"""How long a translation should be, fitted to news, definitions, software and everyday text."""
 
 from typing import TypeVar
 

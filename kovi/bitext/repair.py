@@ -12,7 +12,7 @@ from kovi.text.sentences import split_sentences
 _HANGUL = re.compile("[가-힣]")
 # `html.unescape` alone would also read the "&copy" of a URL, which has no semicolon.
 _ENTITY = re.compile(r"& ?(?:amp ?; ?)*(#? ?\w{2,8}) ?;")
-_STYLED = re.compile(r"^<(?:[ibu]>|font )|</(?:[ibu]|font)>|\{\\")
+_STYLED = re.compile(r"^<(?:i>|font )|</(?:[ibu]|font)>|\{\\")
 _STYLE = re.compile(r"</?(?:[ibu]|font(?: [^<>]{0,80})?)>|\{\\[^{}]{1,40}\}")
 _DIRECTION = re.compile(
     r"[(\[] ?(?:(?:청중 |관객 )?(?:웃음|박수|환호|한숨|비명|기침|음악|노래)(?: ?소리)?"
@@ -20,10 +20,9 @@ _DIRECTION = re.compile(
     r"|laughter|laughs|applause|music) ?[)\]]|[♪♫]",
     re.IGNORECASE,
 )
-_NAME = r"(?: [A-Z][\w.-]*){1,4}"
 # TED's subtitles open with their translator and reviewer, then go straight on to the talk.
 _OPENING_CREDIT = re.compile(
-    rf"^(?:번역|Translator) ?:.{{1,40}}? (?:검토|Reviewer) ?:(?:{_NAME})??"
+    r"^(?:번역|Translator) ?:.{1,40}? (?:검토|Reviewer) ?:(?: [A-ZĐ]\S*){1,4}(?= [A-ZĐ가-힣]|$)"
 )
 _ACCELERATOR = re.compile(r" ?\(([~&_])[A-Z0-9]\)")
 

@@ -47,7 +47,7 @@ _ANY_DIGIT = re.compile(r"\d")
 _DECIMAL_MARK: dict[Lang, str] = {"ko": ".", "vi": ","}
 # One to twelve, as in counting, ordering and naming the months.
 _WORDS: dict[Lang, str] = {
-    "ko": "한|하나|첫|하루,두|둘|이틀,세|셋|사흘,네|넷|나흘,다섯,여섯,일곱,여덟,아홉,열,열한,열두|열둘",
+    "ko": "한|하나|첫|하루,두|둘|이틀,세|셋|사흘,네|넷|나흘,다섯,여섯,일곱,여덟,아홉,열,열한,열두",
     "vi": "một|nhất|giêng|đầu,hai|nhì|đôi,ba,bốn|tư,năm,sáu,bảy,tám,chín,mười,mười một,mười hai",
 }
 _COUNTER = r"(?:[이가을를은는의도]|[째번명개달살시]\w*)?"

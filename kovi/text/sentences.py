@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from kovi.config.names import Lang
 
-_CLOSERS = "\"'”’»›」』)\\]"
+_STOPS = ".!?…。！？"
+_CLOSERS = "]\"'”’»›」』)"
 _BOUNDARY = re.compile(
     # Korean typists often leave out the space after a sentence ending: 갔다.그리고
-    rf"(?<![.!?…。！？])(?P<stop>[.!?…。！？]++)[{_CLOSERS}]*+"
+    rf"(?<![{_STOPS}])(?P<stop>[{_STOPS}]++)[{_CLOSERS}]*+"
     r"(?:(?=\s)|(?<=[。！？])|(?<=[가-힣][다요까][.!?])(?=[가-힣]))"
 )
 _NEXT_WORD = re.compile(r"\s*+(\S{1,20})")
@@ -28,7 +30,7 @@ _ABBREVIATION = re.compile(
 _TITLES = frozenset({"ông", "bà", "anh", "chị", "cô", "em", "cháu", "sĩ"})
 
 _BULLET = re.compile(r"[-–—•·▪■□●○◦*※▶►#]|\(?(?:\d{1,2}|[a-zđ가나다라마바])[.)]\s|[①-⑳]")
-_FINISHED = re.compile(rf"[.!?…。！？:][{_CLOSERS}]*$")
+_SYLLABLE = re.compile("[가-힣]")
 
 
 def split_sentences(text: str, lang: Lang) -> list[str]:
@@ -100,32 +102,38 @@ def _is_abbreviation(text: str, following: str, lang: Lang) -> bool:
     return False
 
 
-def paragraphs(text: str) -> list[str]:
-    """The lines of `text` that are not blank, with those that a page's width broke rejoined."""
+def wrapped_paragraphs(text: str) -> list[list[str]]:
+    """The lines of `text` that are not blank, grouped where a page's width broke a sentence."""
     lines = [line.strip() for line in text.split("\n")]
-    widths = [len(line) + sum("가" <= letter <= "힣" for letter in line) for line in lines]
+    # On the page, a Hangul syllable is as wide as two letters.
+    widths = [len(line) + len(_SYLLABLE.findall(line)) for line in lines]
     margin = _margin(lines, widths)
-    mended: list[str] = []
-    runs_on = False
-    for line, width in zip(lines, widths, strict=True):
-        # A small letter continues the line above, however short that is.
-        continues = runs_on or (bool(margin and mended) and line[:1].islower())
-        if line and continues and not _BULLET.match(line) and not _FINISHED.search(mended[-1][-9:]):
-            mended[-1] += " " + line
+    starts_in_capitals = 5 * sum(line[:1].islower() for line in lines) < sum(map(bool, lines))
+    groups: list[list[str]] = []
+    for line, width_above in zip(lines, [0, *widths], strict=False):
+        # A small letter goes on from a short line too, and in wrapped text over a page break.
+        small = line[:1].islower() and (margin or (starts_in_capitals and width_above))
+        runs_on = groups and (small or width_above >= 0.7 * margin > 0)
+        if line and runs_on and not _BULLET.match(line) and not _is_finished(groups[-1][-1]):
+            groups[-1].append(line)
         elif line:
-            mended.append(line)
-        runs_on = bool(margin) and width >= 0.7 * margin
-    return mended
+            groups.append([line])
+    return groups
 
 
 def _margin(lines: list[str], widths: list[int]) -> int:
     """The width at which the text is wrapped, or 0 if its long lines end where sentences do."""
-    filled = sorted(width for width in widths if width)
-    if not filled:
-        return 0
-    margin = filled[len(filled) * 4 // 5]
-    full = [line for line, width in zip(lines, widths, strict=True) if width >= 0.8 * margin]
-    broken = sum(not _FINISHED.search(line[-9:]) for line in full)
+    filled = sorted(filter(None, widths))
+    margin = filled[len(filled) * 4 // 5] if filled else 0
+    broken = [
+        bool(below) and not _is_finished(line)
+        for (line, below), width in zip(pairwise(lines), widths, strict=False)
+        if width >= 0.8 * margin
+    ]
     # Subtitles and word lists have no full stops at all, and their lines are not to be joined.
-    punctuated = any(_BOUNDARY.search(line + " ") for line in lines)
-    return margin if punctuated and margin >= 30 and 2 * broken >= len(full) else 0
+    punctuated = any(map(_is_finished, lines))
+    return margin if punctuated and margin >= 30 and 2 * sum(broken) > len(broken) else 0
+
+
+def _is_finished(line: str) -> bool:
+    return line.rstrip(_CLOSERS).endswith((*_STOPS, ":"))

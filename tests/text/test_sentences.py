@@ -4,7 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kovi.text.sentences import paragraphs, split_sentences
+from kovi.text.sentences import split_sentences, wrapped_paragraphs
+
+
+def paragraphs(text):
+    return [" ".join(lines) for lines in wrapped_paragraphs(text)]
 
 
 @pytest.mark.parametrize(

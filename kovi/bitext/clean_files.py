@@ -1,0 +1,54 @@
+"""Cleaning sources into one TSV."""
+
+import shutil
+import sys
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from kovi.bitext.cleaning import clean
+from kovi.bitext.corpus_report import open_ledger
+from kovi.bitext.pair import Pair
+from kovi.bitext.sources import input_files, read_source
+from kovi.config.cleaning import Cleaning
+from kovi.config.sources import Fields, Source
+from kovi.console import notice
+from kovi.errors import KoviError
+from kovi.files import atomic
+
+
+def clean_to_tsv(
+    sources: Sequence[Source], fields: Fields, settings: Cleaning, output: Path
+) -> None:
+    """Write the kept pairs to `output`, and the dropped ones and a report beside it.
+
+    No sources means standard input, which has `fields`.
+    """
+    if output.is_dir():
+        raise KoviError(f"{output} is a folder; name a file to write")
+    dropped, report = output.with_suffix(".dropped.tsv"), output.with_suffix(".report.html")
+    written = {path.resolve() for path in (output, dropped, report)}
+    for path in chain.from_iterable(map(input_files, sources)):
+        if path.resolve() in written:
+            raise KoviError(f"{path} is an input, and would be overwritten; choose another output")
+    pairs = chain.from_iterable(map(read_source, sources)) if sources else _read_stdin(fields)
+    with (
+        open_ledger(dropped, report) as ledger,
+        atomic(output) as temporary,
+        temporary.open("w", encoding="utf-8", newline="") as stream,
+    ):
+        for pair in ledger.keep(ledger.sift(clean(pairs, settings))):
+            stream.write(f"{pair.ko}\t{pair.vi}\n")
+    ledger.print_counts()
+    notice(f"Wrote {output}; see {dropped} and {report} for what was dropped")
+
+
+def _read_stdin(fields: Fields) -> Iterator[Pair]:
+    # The readers look through a file more than once, so they are given a copy.
+    with TemporaryDirectory() as scratch:
+        path = Path(scratch, "standard input")
+        with path.open("wb") as copy:
+            shutil.copyfileobj(sys.stdin.buffer, copy)
+        for pair in read_source(Source(path=path, fields=fields)):
+            yield pair._replace(source=path.name)
