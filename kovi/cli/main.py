@@ -28,7 +28,6 @@ app.command()(corpus.clean)
 app.command()(corpus.align)
 app.command()(sources)
 app.add_typer(phrases.app, name="phrases")
-app.callback()(lambda: None)  # Typer makes a lone command the whole program.
 
 
 def main() -> None:
