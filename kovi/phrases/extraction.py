@@ -177,7 +177,7 @@ def _sentence_counts(bounds: Ints, phrase_at: Ints) -> Ints:
 
 @njit(cache=True)
 def _links(ko_ends: Ints, vi_ends: Ints, ko_spans: Ints, vi_spans: Ints) -> Ints:
-    """Bit `MAX * i + j` is set where a pair's Korean word `i` and Vietnamese word `j` are linked."""
+    """Bit `MAX * i + j` is set where a pair's Korean word `i` is linked to its other word `j`."""
     bits = np.zeros(len(ko_spans), np.int32)
     for row, span in enumerate(ko_spans):
         start, extra = divmod(span, MAX)

@@ -18,11 +18,13 @@ from kovi.text import korean
 from kovi.text.analysis import analyze_lines
 from kovi.text.normalize import normalize
 
-_COLUMNS = ["count"] + [
+_COLUMNS = ["count", "ko_stem"] + [
     name.format(lang)
     for lang in ("ko", "vi")
     for name in ("{}", "{}_text", "{}_key", "{}_count", "lex_{}")
 ]
+# In a small corpus 학생 may be aligned only as part of 학생이.
+_KEYS = {"ko": ("ko_key", "ko_stem"), "vi": ("vi_key",)}
 _SENSE_CODE = re.compile(r"[가-힣]_\d\d")
 # A Vietnamese word has up to about three syllables.
 _LONGEST_PART = {"ko": MAX_PHRASE_TOKENS, "vi": 3 * MAX_PHRASE_TOKENS}
@@ -47,12 +49,12 @@ class PhraseBook:
         text = _checked(text, lang)
         if lang == "ko" and _SENSE_CODE.search(text):
             untagged = pc.replace_substring_regex(self._table["ko"], r"\|[A-Z_]+", "")
-            found = pc.equal(untagged, text)
-        elif key := search_key(text):
-            found = pc.equal(self._table[f"{lang}_key"], key)
-        else:
-            return []
-        return _pooled(self._table.filter(found), lang)
+            return _pooled(self._table.filter(pc.equal(untagged, text)), lang)
+        key = search_key(text)
+        for column in _KEYS[lang] if key else ():
+            if found := _pooled(self._table.filter(pc.equal(self._table[column], key)), lang):
+                return found
+        return []
 
     def parts(self, text: str, lang: Lang) -> Iterator[str]:
         """The longest known phrases of a text, from left to right, without lone endings."""
@@ -66,7 +68,9 @@ class PhraseBook:
             for start in range(len(tokens))
             for end in range(start + 1, min(start + _LONGEST_PART[lang], len(tokens)) + 1)
         }
-        keys = self._table[f"{lang}_key"]
+        keys = pa.chunked_array(
+            [chunk for column in _KEYS[lang] for chunk in self._table[column].chunks], pa.string()
+        )
         wanted = pa.array(map(search_key, spans.values()), pa.string())
         known = set(keys.filter(pc.is_in(keys, wanted)).to_pylist())
         reached = 0

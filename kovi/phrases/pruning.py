@@ -13,7 +13,7 @@ from kovi.phrases.encoder import Encoder
 from kovi.phrases.sentences import Flags, Floats
 
 # Just above the score of two phrases seen once, together: Johnson et al.'s alpha + epsilon.
-_MIN_SIGNIFICANCE = 0.01
+MIN_SIGNIFICANCE = 0.01
 _ENCODER_ROWS = 20_000
 
 
@@ -22,7 +22,7 @@ def prune(pairs: pa.Table) -> pa.Table:
 
     No test can pass a word seen once, yet no shorter phrase can stand in for it.
     """
-    kept = pairs["significance"].to_numpy() > _MIN_SIGNIFICANCE
+    kept = pairs["significance"].to_numpy() > MIN_SIGNIFICANCE
     for source, target in (("ko", "vi"), ("vi", "ko")):
         phrases = pairs[source].combine_chunks()
         is_word = pc.invert(pc.match_substring(phrases.dictionary, " ")).take(phrases.indices)

@@ -6,7 +6,7 @@ import pyarrow as pa
 from kovi.phrases.corpus import Corpus, Side
 from kovi.phrases.extraction import extract, number_spans, span_bounds
 from kovi.phrases.sentences import Ints
-from kovi.phrases.wording import natural_text, search_key
+from kovi.phrases.wording import natural_text, search_key, uninflected
 
 _NOUNS = ("NNG", "NNP", "XPN", "SL")
 
@@ -20,8 +20,7 @@ def with_text(pairs: pa.Table, corpus: Corpus) -> pa.Table:
     """Replace the spans, which mean nothing without the corpus, by what is written there."""
     added = {}
     for side in (corpus.ko, corpus.vi):
-        texts, keys = _texts(side, pairs[f"{side.lang}_span"].to_numpy())
-        added[f"{side.lang}_text"], added[f"{side.lang}_key"] = texts, keys
+        added |= _texts(side, pairs[f"{side.lang}_span"].to_numpy())
     added["noun"] = _is_noun_phrase(corpus.ko, pairs["ko_span"].to_numpy())
     columns = {name: pairs[name] for name in pairs.column_names if not name.endswith("_span")}
     phrases = {lang: columns.pop(lang).cast(pa.string()) for lang in ("ko", "vi")}
@@ -29,15 +28,18 @@ def with_text(pairs: pa.Table, corpus: Corpus) -> pa.Table:
     return table.sort_by([("ko", "ascending"), ("count", "descending"), ("vi", "ascending")])
 
 
-def _texts(side: Side, spans: Ints) -> tuple[pa.Array, pa.Array]:
+def _texts(side: Side, spans: Ints) -> dict[str, pa.Array]:
     spelling = number_spans(side.spellings.ids)[spans]
     _, first, rows = np.unique(spelling, return_index=True, return_inverse=True)
-    texts = [
-        natural_text([side.tokens[token] for token in side.spellings.ids[start:end]], side.lang)
+    phrases = [
+        [side.tokens[token] for token in side.spellings.ids[start:end]]
         for start, end in zip(*span_bounds(spans[first]), strict=True)
     ]
-    keys = list(map(search_key, texts))
-    return pa.array(texts, pa.string()).take(rows), pa.array(keys, pa.string()).take(rows)
+    texts = [natural_text(tokens, side.lang) for tokens in phrases]
+    columns = {f"{side.lang}_text": texts, f"{side.lang}_key": list(map(search_key, texts))}
+    if side.lang == "ko":
+        columns["ko_stem"] = [search_key(natural_text(uninflected(one), "ko")) for one in phrases]
+    return {name: pa.array(values, pa.string()).take(rows) for name, values in columns.items()}
 
 
 def _is_noun_phrase(korean: Side, spans: Ints) -> pa.Array:

@@ -24,6 +24,13 @@ def natural_text(tokens: Sequence[Token], lang: Lang) -> str:
     return ("-" * bound + korean.restore(tokens).translate(_LETTERS)).strip(_STOPS)
 
 
+def uninflected(tokens: Sequence[Token]) -> Sequence[Token]:
+    """A Korean phrase without the particles and endings that close it."""
+    while len(tokens) > 1 and tokens[-1].pos.startswith(("E", "J", "SF")):
+        tokens = tokens[:-1]
+    return tokens
+
+
 def search_key(text: str) -> str:
     """Text is found whatever its capitals, spacing and punctuation. A leading hyphen is kept."""
     return "-" * text.startswith("-") + _NOT_A_LETTER.sub("", text.lower())
