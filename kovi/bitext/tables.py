@@ -6,12 +6,12 @@ in TSV have no quoting at all, while the TSV that a spreadsheet saves does.
 
 import re
 import warnings
+import zlib
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from statistics import mode
 from typing import IO
-from xml.etree.ElementTree import ParseError
 from zipfile import BadZipFile
 
 from kovi.errors import KoviError
@@ -25,6 +25,7 @@ _LOOKAHEAD = 1000
 _QUOTED = r'"[^"]*(?:""[^"]*)*"'
 _QUOTED_CELL = re.compile(rf"(?<![^\n {_DELIMITERS}]){_QUOTED}(?![^\n{_DELIMITERS}])")
 _DECLARATION = re.compile(rf'"?sep=([{_DELIMITERS}])"? *')
+_WORKBOOK_FAULTS = (BadZipFile, zlib.error, LookupError, ValueError, SyntaxError, OSError)
 
 
 class Delimited:
@@ -139,14 +140,14 @@ def sheets(stream: IO[bytes], name: object) -> Iterator[tuple[str, Iterator[Row]
     def rows(values: Iterable[tuple[object, ...]]) -> Iterator[Row]:
         try:
             yield from enumerate(([cell_text(value) for value in row] for row in values), start=1)
-        except (ParseError, ValueError, IndexError):
+        except _WORKBOOK_FAULTS:
             raise damaged from None
 
     try:
         # openpyxl warns of styles and extensions that it would lose on saving.
         with warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
-    except (BadZipFile, KeyError, ValueError, SyntaxError, OSError):
+    except _WORKBOOK_FAULTS:
         raise damaged from None
     for sheet in book.worksheets:
         if sheet.sheet_state == "visible":

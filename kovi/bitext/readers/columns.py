@@ -8,6 +8,7 @@ from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
 from kovi.bitext.pair import Pair
+from kovi.bitext.readers.analysed import is_analysed, with_plain_korean
 from kovi.bitext.readers.inputs import NoPairsError
 from kovi.bitext.tables import Row, is_pair
 from kovi.config.names import LANGS, LANGUAGE_NAMES, Lang
@@ -25,17 +26,12 @@ _SIDE_HEADINGS = [re.compile("원문|bản gốc|source"), re.compile("번역문
 _SENTENCE_END = tuple(".?!…")
 # Letters of Vietnamese alone, then those that it shares with French, then with English.
 _ALPHABETS = [re.compile(letters) for letters in ("[ăđĐơưĩũẠ-ỹ]", "[À-ÃÈ-ÍÒ-ÕÙÚÝà-ý]", "[A-Za-z]")]
-_ANALYSED = re.compile(r"(?:\S+/[A-Z]{2,3}(?:\s+|$))+")
 
 
 class Columns(NamedTuple):
     ko: int
     vi: int
     ko_analysis: int | None
-
-
-def is_analysis(text: str) -> bool:
-    return "/" in text and bool(_ANALYSED.fullmatch(text))
 
 
 def table_pairs(
@@ -72,7 +68,8 @@ def table_pairs(
         korean, vietnamese = cells[ko].strip(), cells[vi].strip()
         if korean or vietnamese:
             analysed = "" if analysis is None else cells[analysis].strip()
-            yield Pair(korean, vietnamese, name, number, analysed)
+            pair = Pair(korean, vietnamese, name, number, analysed)
+            yield with_plain_korean(pair) if analysis == ko else pair
 
 
 def _padded(cells: list[str], width: int) -> list[str]:
@@ -131,7 +128,7 @@ def _find_columns(
         if wanted is not None
     }
     free = {i: set(cells) - {""} for i, cells in enumerate(columns) if i not in given.values()}
-    analysed = [i for i, cells in free.items() if 2 * sum(map(is_analysis, cells)) > len(cells)]
+    analysed = [i for i, cells in enumerate(columns) if is_analysed(cells)]
     analysis = given.get("ko_analysis", next(iter(analysed), None))
     counts = _language_counts({i: cells for i, cells in free.items() if i not in analysed})
     if not counts["ko"] and analysis is not None:

@@ -1,13 +1,16 @@
 """A document and its translation, aligned by sentence."""
 
 import re
+import zlib
 from collections.abc import Iterator
+from zipfile import BadZipFile
 
 from lxml import etree, html
 
 from kovi.bitext.pair import Pair
 from kovi.bitext.readers.inputs import Input, NoPairsError
 from kovi.errors import KoviError
+from kovi.text.normalize import script_language
 
 _HTML = (".html", ".htm", ".xhtml")
 _MARKDOWN = (".md", ".markdown")
@@ -22,10 +25,11 @@ _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallba
 
 
 def read_documents(ko: Input, vi: Input) -> Iterator[Pair]:
-    """Pairs numbered in their order."""
+    """Pairs numbered in their order. The files may be swapped."""
     from kovi.bitext.alignment import align_texts  # Slow to import, and most sources need none.
 
-    aligned = align_texts(document_text(ko), document_text(vi))
+    texts = sorted(map(document_text, (ko, vi)), key=lambda text: script_language(text) != "ko")
+    aligned = align_texts(texts[0], texts[1])
     if not aligned:
         raise NoPairsError(f"{ko} and {vi} have no sentences that match")
     for number, sentences in enumerate(aligned, start=1):
@@ -64,7 +68,7 @@ def _docx_paragraphs(file: Input) -> Iterator[str]:
 
     try:
         body = docx.Document(file.office_file()).element.body
-    except (KeyError, ValueError, etree.XMLSyntaxError):
+    except (KeyError, ValueError, BadZipFile, zlib.error, etree.XMLSyntaxError):
         raise KoviError(f"{file} is not a Word document, or is damaged") from None
     # A text box is stored twice, once as a fallback for old versions of Word.
     etree.strip_elements(body, _FALLBACK, f"{_WORD}del", f"{_WORD}moveFrom")

@@ -25,7 +25,11 @@ MAX_WHOLE_BYTES = 512 << 20
 MAX_LINE_CHARACTERS = 1_000_000
 
 _NOT_DATA = re.compile(
-    r"(?:^|/)(?:\.(?!/)|~\$|__MACOSX/|(?:readme|licen[cs]e|citation)\b[^/]*$)", re.I
+    r"""(?:^|/) (?: \.(?!/) | ~\$ | __MACOSX/ )  # Hidden, or left by Office or macOS.
+    | (?:^|/) (?: readme | licen[cs]e | citation ) (?:\.[^/]*)? $
+    | \.dropped\.tsv $  # What an earlier cleaning threw out.
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
 
 

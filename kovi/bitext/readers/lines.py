@@ -1,17 +1,19 @@
 """Files that match line by line."""
 
 from collections.abc import Iterator
-from itertools import chain, zip_longest
+from itertools import chain, islice, zip_longest
 
 from kovi.bitext.pair import Pair
-from kovi.bitext.readers.columns import is_analysis
+from kovi.bitext.readers.analysed import is_analysed, with_plain_korean
 from kovi.bitext.readers.inputs import Input
 from kovi.errors import KoviError
+
+_SAMPLE_LINES = 200
 
 
 def read_parallel(ko: Input, vi: Input, analysis: Input | None = None) -> Iterator[Pair]:
     files = [ko, vi, *filter(None, [analysis])]
-    name = str(ko)
+    name, needs_rebuilding = str(ko), is_analysed(islice(ko.lines(), _SAMPLE_LINES))
     rows = enumerate(zip_longest(*(file.lines() for file in files)), start=1)
     for number, lines in rows:
         if None in lines:
@@ -19,8 +21,8 @@ def read_parallel(ko: Input, vi: Input, analysis: Input | None = None) -> Iterat
             return
         korean, vietnamese = lines[0].strip(), lines[1].strip()
         if korean or vietnamese:
-            analysed = lines[2].strip() if analysis else korean if is_analysis(korean) else ""
-            yield Pair(korean, vietnamese, name, number, analysed)
+            pair = Pair(korean, vietnamese, name, number, lines[2].strip() if analysis else "")
+            yield with_plain_korean(pair) if needs_rebuilding else pair
 
 
 def _check_only_blanks_remain(

@@ -8,6 +8,7 @@ from typing import Any
 from kovi.bitext.pair import Pair
 from kovi.bitext.readers.columns import table_pairs
 from kovi.bitext.readers.inputs import Input
+from kovi.bitext.tables import is_pair
 from kovi.config.sources import Fields
 from kovi.errors import KoviError
 
@@ -54,7 +55,7 @@ def _parse(text: str, file: Input, line: int) -> Any:
 
 
 def _collection(value: Any) -> Iterable[Any]:
-    """The records in a list, in lists under keys such as `data`, or in one list per language."""
+    """The records of a list, of lists under keys, of one list per language, or of a mapping."""
     if not isinstance(value, dict):
         is_row = not isinstance(value, list) or all(isinstance(item, str) for item in value)
         return [value] if is_row else value
@@ -65,7 +66,8 @@ def _collection(value: Any) -> Iterable[Any]:
         return (dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True))
     if len(value) > 1 and all(isinstance(item, dict) for item in value.values()):
         return value.values()
-    return [value]
+    entries = [[key, item] for key, item in value.items() if isinstance(item, str)]
+    return entries if 2 * sum(map(is_pair, entries)) > len(value) else [value]
 
 
 def _flat(record: Any) -> dict[str, str]:

@@ -43,3 +43,4 @@ def test_a_folder_of_documents_is_aligned(read, write, tmp_path, capsys):
     write("ko/alone.txt", " ".join(ko))
     assert read(tmp_path) == pairs
     assert "alone.txt is Korean only" in capsys.readouterr().err
+    assert read(ko=tmp_path / "vi/a.txt", vi=tmp_path / "ko/a.txt", align=True) == pairs

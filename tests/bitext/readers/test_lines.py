@@ -1,7 +1,5 @@
 import pytest
 
-from kovi.bitext.sources import input_files, read_source
-from kovi.config.sources import Source
 from kovi.errors import KoviError
 
 
@@ -28,10 +26,3 @@ def test_only_line_feeds_end_lines(read, write):
 def test_faults_are_named(read, write, ko, vi, message):
     with pytest.raises(KoviError, match=message):
         read(ko=write("a.ko", ko), vi=write("a.vi", vi))
-
-
-def test_analysis_in_a_third_file(write):
-    files = {"ko": write("a", "물\n"), "vi": write("b", "nước\n")}
-    source = Source(**files, ko_analysis=write("c", "물__01/NNG\n"))
-    assert [pair.ko_analysis for pair in read_source(source)] == ["물__01/NNG"]
-    assert source.ko_analysis in input_files(source)

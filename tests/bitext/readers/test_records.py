@@ -10,6 +10,7 @@ LAYOUTS = {
     "rows": lambda pairs: [["ko", "vi"], *pairs],
     "wrapped": lambda pairs: {"name": "모음", "data": [{"a": ko, "b": vi} for ko, vi in pairs]},
     "columns": lambda pairs: {"ko": [ko for ko, _ in pairs], "vi": [vi for _, vi in pairs]},
+    "mapping": dict,
     "by id": lambda pairs: {n: {"ko": ko, "vi": vi} for n, (ko, vi) in enumerate(pairs)},
 }
 

@@ -51,3 +51,12 @@ def test_faults_are_named(read, subtitles, write):
         read(ko=ko, vi=write("b.srt", "lời"))
     with pytest.raises(KoviError, match="only one is subtitles"):
         read(ko=ko, vi=write("b.txt", "lời"))
+
+
+def test_sami_as_korean_players_save_it(read, subtitles, write):
+    sami = """<SAMI><HEAD><TITLE>영화</TITLE></HEAD><BODY>
+    <SYNC Start=1000><P Class=KRCC>오늘은 날씨가<br>좋네요.
+    <SYNC Start=3000><P Class=KRCC>&nbsp;
+    </BODY></SAMI>"""
+    ko, vi = write("a.SMI", sami.encode("cp949")), subtitles("b.srt", [(1000, 3000, "Trời đẹp.")])
+    assert read(ko=ko, vi=vi) == [("오늘은 날씨가 좋네요.", "Trời đẹp.")]

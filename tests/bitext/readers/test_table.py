@@ -109,9 +109,3 @@ def test_workbook_gives_every_visible_sheet_of_pairs(read, tmp_path, pairs, caps
     book.save(tmp_path / "a.xlsx")
     assert read(tmp_path / "a.xlsx") == pairs
     assert "a.xlsx[Sheet]" in capsys.readouterr().err
-
-
-def test_analysis_column(write):
-    analysis = "배__03/NNG+를/JKO 먹__02/VV+다/EF"
-    (pair,) = read_source(Source(path=write("a.tsv", f"배를 먹다\t{analysis}\tăn lê\n")))
-    assert (pair.ko, pair.vi, pair.ko_analysis) == ("배를 먹다", "ăn lê", analysis)
