@@ -1,5 +1,5 @@
 # The benchmark corpus: definitions from the National Institute of Korean Language's learner
-# dictionary. docs/sources.md says how to rebuild its three files.
+# dictionary. docs/sources.md shows how to read it from the official download instead.
 #
 #   kovi run configs/krdict.yaml --set data=FOLDER
 

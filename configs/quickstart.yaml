@@ -24,6 +24,7 @@ model:                     # remove this section for the default size
 
 training:
   epochs: 7                # or steps, or minutes
+  validate_every: 50
 
 note: >-
   Scores on so small a corpus only show the mechanics. They say nothing about

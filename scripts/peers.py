@@ -93,8 +93,8 @@ _EOLE_MODELS = {
             "layers": 2,
             "hidden_size": 500,
             "global_attention": "mlp",
-            "input_feed": 1,
         },
+        "input_feed": 1,
     },
 }
 

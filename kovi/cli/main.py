@@ -8,6 +8,7 @@ import typer
 from kovi.cli import analyze, corpus, experiment, phrases
 from kovi.cli.score import score
 from kovi.cli.sources import sources
+from kovi.cli.translate import translate
 from kovi.errors import KoviError
 
 app = typer.Typer(
@@ -22,6 +23,7 @@ app.command()(experiment.run)
 app.command()(experiment.prepare)
 app.command()(experiment.train)
 app.command("eval")(experiment.evaluate)
+app.command()(translate)
 app.command()(analyze.analyze)
 app.command()(score)
 app.command()(corpus.clean)

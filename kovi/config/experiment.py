@@ -1,6 +1,5 @@
 """An experiment: one corpus, and the systems that are trained and compared on it."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import product
 from pathlib import Path
@@ -36,6 +35,8 @@ class CorpusSettings(Section):
     test: Source | None = None
     other_tests: dict[TestName, Source] = Field(default_factory=dict)
     cleaning: Cleaning = Cleaning()
+    placeholders: bool = True
+    """Mask some spans in training, so that models learn to write around protected text."""
     seed: NonNegativeInt = 1
 
     @property
@@ -71,7 +72,8 @@ class Experiment(Recipe):
             values |= {"variant": variant, "direction": direction, "seed": seed}
             for key, value in point.items():
                 _assign(values, key, value)
-            system = validated(System, values | {"label": _label(point)}, "grid")
+            values["grid"] = {key: str(value) for key, value in point.items() if "." in key}
+            system = validated(System, values, "grid")
             systems[system.name] = system
         return list(systems.values())
 
@@ -79,12 +81,6 @@ class Experiment(Recipe):
         for axes in self.grid:
             for values in product(*axes.values()):
                 yield dict(zip(axes, values, strict=True))
-
-
-def _label(point: dict[str, Any]) -> str:
-    """`algorithm=bpe,alpha=0.2`, safe as part of a folder's name."""
-    settings = (f"{key.partition('.')[2]}={value}" for key, value in point.items() if "." in key)
-    return re.sub(r"[^\w=,.-]+", "-", ",".join(settings))
 
 
 def load_experiment(path: Path, overrides: Sequence[str] = ()) -> Experiment:

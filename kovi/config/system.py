@@ -1,5 +1,6 @@
 """The settings of one translation system."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
@@ -80,11 +81,16 @@ class TrainingSettings(Section):
 
 
 class DecodingSettings(Section):
-    beam_size: PositiveInt = 4
-    length_penalty: NonNegativeFloat = 1.0
+    beam_size: int = Field(2, ge=1, le=100)
+    length_penalty: NonNegativeFloat = 1.3
     """Hypotheses are ranked by log P / length ** length_penalty."""
     segmentations: int = Field(1, ge=1, le=_SENTENCEPIECE_MAX_NBEST)
     """Translate this many best segmentations of the input and keep the best output."""
+
+    @property
+    def candidates(self) -> int:
+        """How many hypotheses must end before a search stops. The first to end are too short."""
+        return 1 if self.beam_size == 1 else 2 * self.beam_size
 
 
 class Recipe(Section):
@@ -108,10 +114,29 @@ class System(Recipe):
     variant: Variant
     direction: Direction
     seed: int = 1
-    label: str = ""
-    """The grid settings that set it apart, such as `algorithm=bpe`."""
+    grid: dict[str, str] = Field(default_factory=dict)
+    """The settings that set it apart, by their dotted keys."""
+
+    @property
+    def label(self) -> str:
+        return _label(self.grid)
 
     @property
     def name(self) -> str:
+        return self._name(self.label)
+
+    @property
+    def model_name(self) -> str:
+        """Systems that differ only in how they decode share one model."""
+        shaping = {key: text for key, text in self.grid.items() if not key.startswith("decoding.")}
+        return self._name(_label(shaping))
+
+    def _name(self, label: str) -> str:
         seed = f"seed{self.seed}" if self.seed != 1 else ""
-        return ".".join(filter(None, [self.variant, self.direction, self.label, seed]))
+        return ".".join(filter(None, [self.variant, self.direction, label, seed]))
+
+
+def _label(grid: dict[str, str]) -> str:
+    """`algorithm=bpe,alpha=0.2`, safe as part of a folder's name."""
+    settings = (f"{key.partition('.')[2]}={value}" for key, value in grid.items())
+    return re.sub(r"[^\w=,.-]+", "-", ",".join(settings))

@@ -55,11 +55,6 @@ class Network(nn.Module, ABC):
     def embed_target(self, pieces: Tensor) -> Tensor:
         return self.target_embedding(pieces) * self.settings.width**0.5
 
-    def step(self, previous: Tensor, state: State) -> tuple[Tensor, State]:
-        """Log-probabilities [batch, pieces] of what follows the pieces `previous` [batch]."""
-        hidden, state = self.decode(previous[:, None], state)
-        return (hidden[:, 0] @ self.target_embedding.weight.T).float().log_softmax(1), state
-
     def force(self, source: Tensor, pieces: Tensor) -> tuple[Tensor, State]:
         """Decode along the given target `pieces` [batch, length]."""
         previous = nn.functional.pad(pieces[:, :-1], (1, 0), value=BOS)

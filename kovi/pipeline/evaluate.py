@@ -17,7 +17,7 @@ from kovi.evaluation.comparison import Benchmark, Comparison, Output
 from kovi.evaluation.report import AttentionMap, write_report
 from kovi.evaluation.tables import LEGEND, print_comparison, write_tables
 from kovi.files import file_hash, fingerprint, write_text
-from kovi.pipeline.layout import Layout, corpus_settings, exclusive, stage_record
+from kovi.pipeline.layout import Layout, exclusive, require_corpus
 from kovi.pipeline.train import Run
 from kovi.text.analysis import analyze_lines
 from kovi.text.parallel import chunks
@@ -35,10 +35,7 @@ _MAP_CHARACTERS = {"ko": 25, "vi": 50}
 def evaluate(experiment: Experiment) -> None:
     """Score every system on every test set, translating only what has changed."""
     layout, systems = Layout(experiment), experiment.systems()
-    if stage_record(layout.corpus).get("settings") != corpus_settings(experiment):
-        raise KoviError(
-            f"{layout.root} has no corpus prepared with these settings; run `kovi prepare`"
-        )
+    require_corpus(experiment)
     for system in systems:
         if not Run(layout, system).is_done():
             raise KoviError(f"{layout.model(system)} is not trained yet; run `kovi train`")

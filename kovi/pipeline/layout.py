@@ -32,16 +32,23 @@ class Layout:
         return self.analysis(lang, variant) / f"{settings.algorithm}-{settings.vocab_size}.spm"
 
     def checkpoints(self, system: System) -> Path:
-        return self.root / "checkpoints" / system.name
+        return self.root / "checkpoints" / system.model_name
 
     def model(self, system: System) -> Path:
-        return self.root / "models" / system.name
+        return self.root / "models" / system.model_name
 
 
 def corpus_settings(experiment: Experiment) -> str:
     """A fingerprint of the config's corpus section, the same wherever the data folder lies."""
     settings = experiment.corpus.model_dump(mode="python", exclude_defaults=True)
     return fingerprint(_without_folders(settings))
+
+
+def require_corpus(experiment: Experiment) -> None:
+    if stage_record(Layout(experiment).corpus).get("settings") != corpus_settings(experiment):
+        raise KoviError(
+            f"{experiment.output} has no corpus prepared with these settings; run `kovi prepare`"
+        )
 
 
 def _without_folders(value: Any) -> Any:
@@ -59,8 +66,8 @@ def stage_record(folder: Path) -> dict[str, Any]:
 
 
 @contextmanager
-def new_stage(folder: Path, **record: str) -> Iterator[Path]:
-    """Yield an empty folder that replaces `folder`, with its record, once it is complete."""
+def new_stage(folder: Path, record: dict[str, str]) -> Iterator[Path]:
+    """Yield an empty folder. Once it is complete it gets `record` and replaces `folder`."""
     with atomic(folder) as temporary:
         temporary.mkdir()
         yield temporary

@@ -1,11 +1,14 @@
 """Sources to a cleaned and split corpus, its analyses and its subword models."""
 
+import hashlib
+import json
 import shutil
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 
 from kovi.bitext.corpus import build_corpus
@@ -20,11 +23,15 @@ from kovi.encoding.subwords import Subwords
 from kovi.files import atomic, file_hash, fingerprint
 from kovi.pipeline.layout import Layout, corpus_settings, exclusive, new_stage, stage_record
 from kovi.text.analysis import analyze_lines
-from kovi.text.parallel import map_chunks
+from kovi.text.parallel import chunks, map_chunks
 from kovi.text.senses import BUNDLED_SENSES
 from kovi.translation.folder import SENSES
+from kovi.translation.teaching import with_placeholders
 
 SPLITS = ("train", "dev", "test")
+_MASKED = "train.masked.parquet"
+_COLUMNS = ["ko", "vi", "ko_analysis"]
+Row = tuple[str, str, str]
 
 
 def prepare(experiment: Experiment) -> None:
@@ -55,17 +62,56 @@ def _build_corpus(experiment: Experiment, folder: Path) -> None:
     corpus, settings = experiment.corpus, corpus_settings(experiment)
     sources = [*corpus.train, *filter(None, [corpus.dev]), *corpus.given_tests.values()]
     key = fingerprint(settings, [[file_hash(f) for f in input_files(s)] for s in sources])
-    if stage_record(folder).get("fingerprint") != key:
-        with new_stage(folder, fingerprint=key, settings=settings) as new:
-            build_corpus(
-                corpus.train, corpus.dev, corpus.given_tests, corpus.cleaning, corpus.seed, new
-            )
+    if stage_record(folder).get("fingerprint") == key:
+        return
+    record = {"fingerprint": key, "settings": settings}
+    with new_stage(folder, record) as new:
+        tests = corpus.given_tests
+        build_corpus(corpus.train, corpus.dev, tests, corpus.cleaning, corpus.seed, new)
+        if corpus.placeholders:
+            _write_masked(new, corpus.seed)
+        record["content"] = _content_hash(new)
+
+
+def _content_hash(corpus: Path) -> str:
+    """Later stages follow the pairs, so a change that leaves them alone costs no model."""
+    digest = hashlib.sha256(
+        pq.read_table(corpus / "train.parquet", columns=["weight"])[0].to_numpy()
+    )
+    for split in SPLITS:
+        for rows in chunks(_rows(_split_file(corpus, split)), 10_000):
+            digest.update(json.dumps([split, rows], ensure_ascii=False).encode())
+    return digest.hexdigest()[:16]
+
+
+def _split_file(corpus: Path, split: str) -> Path:
+    is_masked = split == "train" and (corpus / _MASKED).exists()
+    return corpus / (_MASKED if is_masked else f"{split}.parquet")
+
+
+def _write_masked(corpus: Path, seed: int) -> None:
+    """The training split again, with some spans masked as `kovi translate` masks them."""
+    schema = pa.schema(dict.fromkeys(_COLUMNS, pa.string()))
+    with pq.ParquetWriter(corpus / _MASKED, schema) as writer:
+        for rows in map_chunks(partial(_mask_chunk, seed), _rows(corpus / "train.parquet")):
+            writer.write_table(pa.table(list(zip(*rows, strict=True)), schema=schema))
+
+
+def _mask_chunk(seed: int, rows: list[Row]) -> list[Row]:
+    masked = with_placeholders([row[:2] for row in rows], seed)
+    # A given analysis fits only the text as it stands.
+    return [row if row[2] else (*pair, "") for row, pair in zip(rows, masked, strict=True)]
+
+
+def _rows(path: Path) -> Iterator[Row]:
+    for part in pq.ParquetFile(path).iter_batches(columns=_COLUMNS):
+        yield from zip(*(part[name].to_pylist() for name in _COLUMNS), strict=True)
 
 
 def _analyse(corpus: Path, folder: Path, lang: Lang, variant: Variant, sense_model: Path) -> None:
     is_baseline = lang == "ko" and not variant.has_morphemes
     has_senses = lang == "ko" and variant.has_morphemes
-    corpus_key = stage_record(corpus)["fingerprint"]
+    corpus_key = stage_record(corpus)["content"]
     key = fingerprint(corpus_key, has_senses and file_hash(sense_model))
     if stage_record(folder).get("fingerprint") == key:
         return
@@ -74,26 +120,22 @@ def _analyse(corpus: Path, folder: Path, lang: Lang, variant: Variant, sense_mod
     analyse = partial(_analyse_chunk, lang, fullest, sense_model)
 
     def analysed(split: str) -> Iterator[Chunk]:
-        table = pq.ParquetFile(corpus / f"{split}.parquet")
-        parts = table.iter_batches(columns=[lang, "ko_analysis"])
-        rows = (row for part in parts for row in zip(*part.to_pydict().values(), strict=True))
+        path = _split_file(corpus, split)
         with progress_bar() as bar:
-            task = bar.add_task(split, total=table.metadata.num_rows)
-            for chunk in map_chunks(analyse, rows):
+            task = bar.add_task(split, total=pq.read_metadata(path).num_rows)
+            for chunk in map_chunks(analyse, _rows(path)):
                 bar.advance(task, len(chunk.lengths))
                 yield chunk
 
-    with new_stage(folder, fingerprint=key, corpus=corpus_key) as new:
+    with new_stage(folder, {"fingerprint": key, "corpus": corpus_key}) as new:
         write_analysed(new, ((split, analysed(split)) for split in SPLITS))
         if has_senses:
             shutil.copyfile(sense_model, new / SENSES)
 
 
-def _analyse_chunk(
-    lang: Lang, variant: Variant, sense_model: Path, rows: list[tuple[str, str]]
-) -> Chunk:
-    lines, given = zip(*rows, strict=True)
-    return Chunk.of(analyze_lines(lines, lang, variant, sense_model, given))
+def _analyse_chunk(lang: Lang, variant: Variant, sense_model: Path, rows: list[Row]) -> Chunk:
+    ko, vi, given = zip(*rows, strict=True)
+    return Chunk.of(analyze_lines(ko if lang == "ko" else vi, lang, variant, sense_model, given))
 
 
 def _train_subwords(path: Path, settings: SubwordSettings) -> None:

@@ -20,7 +20,7 @@ from kovi.errors import KoviError
 from kovi.files import file_hash, fingerprint, read_manifest, write_json
 from kovi.nn.architectures import build_network
 from kovi.nn.network import Network
-from kovi.pipeline.layout import Layout, corpus_settings, exclusive, stage_record
+from kovi.pipeline.layout import Layout, exclusive, require_corpus, stage_record
 from kovi.training import checkpoints
 from kovi.training.batches import Batcher, SideEncoder
 from kovi.training.trainer import Trainer, TrainingData
@@ -34,18 +34,15 @@ Vocabularies = tuple[Vocabulary, Vocabulary]
 def train(experiment: Experiment, systems: Sequence[System]) -> None:
     """Train those of `systems` that have no model yet, each from where it stopped."""
     layout = Layout(experiment)
-    runs = [Run(layout, system) for system in systems]
-    if stage_record(layout.corpus).get("settings") != corpus_settings(experiment):
-        raise KoviError(
-            f"{layout.root} has no corpus prepared with these settings; run `kovi prepare`"
-        )
+    require_corpus(experiment)
+    runs = [Run(layout, system) for system in {s.model_name: s for s in systems}.values()]
     waiting = [run for run in runs if not run.is_done()]
     with process_group():
         if find_workers("cpu").leads:
             notice(f"Training {len(waiting)} of {len(runs)} models")
         started = time.monotonic()
         for done, run in enumerate(waiting):
-            title = f"[{done + 1}/{len(waiting)}] {run.system.name}"
+            title = f"[{done + 1}/{len(waiting)}] {run.system.model_name}"
             if done:
                 left = (time.monotonic() - started) / done * (len(waiting) - done)
                 title += f" (about {timedelta(seconds=round(left))} left in all)"
@@ -75,12 +72,16 @@ class Run(NamedTuple):
     def fingerprint(self) -> str:
         """Everything that shapes the weights. How to decode, and where and when to save, do not."""
         system, parent = self.system, self.system.training.init_from
-        corpus = stage_record(self.layout.corpus).get("fingerprint")
+        corpus = stage_record(self.layout.corpus).get("content")
         records = [stage_record(self._analysis(side)) for side in SIDES]
         has_subwords = parent or all(self._subwords(side).exists() for side in SIDES)
         if not has_subwords or any(record.get("corpus") != corpus for record in records):
             raise KoviError(f"the corpus is not prepared for {system.name}; run `kovi prepare`")
-        ignored = {"decoding": True, "training": {"checkpoint_minutes", "device", "init_from"}}
+        ignored = {
+            "decoding": True,
+            "grid": True,
+            "training": {"checkpoint_minutes", "device", "init_from"},
+        }
         return fingerprint(
             system.model_dump(mode="json", exclude=ignored),  # type: ignore[arg-type]
             [record["fingerprint"] for record in records],

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import zip_longest
 from pathlib import Path
 
 from kovi.config.names import Lang, Variant
-from kovi.text import korean, vietnamese
+from kovi.text import korean, utagger, vietnamese
 from kovi.text.normalize import normalize
 from kovi.text.senses import BUNDLED_SENSES, SenseTagger
 from kovi.text.tokens import Token
@@ -25,15 +26,24 @@ def analyze_lines(
     sense_model: Path = BUNDLED_SENSES,
     given: Sequence[str] = (),
 ) -> list[list[Token]]:
-    """Analyse lines that are already normalised, doing only the work that `variant` needs."""
+    """Analyse lines that are already normalised, doing only the work that `variant` needs.
+
+    Where `given` has UTagger's analysis of a Korean line, that replaces kovi's own.
+    """
     if lang == "vi":
         return [vietnamese.words(line, with_pos=variant.has_pos) for line in lines]
     if not variant.has_morphemes:
         return [korean.words(line) for line in lines]
-    sentences = korean.morphemes(lines)
+    rows = list(zip_longest(lines, given))
+    unanalysed = [line for line, analysis in rows if not analysis]
+    sentences = korean.morphemes(unanalysed)
     if variant.has_senses:
         sentences = _sense_tagger(sense_model).tag(sentences)
-    return [korean.settle(tokens, line) for tokens, line in zip(sentences, lines, strict=True)]
+    own = map(korean.settle, sentences, unanalysed)
+    return [
+        utagger.parse(f"{line}\t{analysis}")[1] if analysis else next(own)
+        for line, analysis in rows
+    ]
 
 
 def restore(tokens: Sequence[Token], lang: Lang) -> str:

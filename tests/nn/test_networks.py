@@ -5,9 +5,9 @@ import torch
 from torch.nn.utils.rnn import pad_sequence
 from torch.testing import assert_close
 
-from kovi.config.system import ModelSettings, TrainingSettings
+from kovi.config.system import DecodingSettings, ModelSettings, TrainingSettings
 from kovi.nn.architectures import build_network
-from kovi.nn.search import beam_search
+from kovi.nn.search import beam_search, next_log_probs
 from kovi.nn.symbols import BOS, EOS
 from kovi.training.optimizer import Optimizer
 
@@ -61,9 +61,9 @@ def test_stepwise_equals_full_decoding(architecture):
 def test_batched_search_equals_single(architecture):
     network, sources = new_network(architecture), random_sentences(8)
     for source, together in zip(
-        sources, beam_search(network, batch(sources), 9, 3, 1.0), strict=True
+        sources, beam_search(network, batch(sources), 9, DecodingSettings(beam_size=3)), strict=True
     ):
-        (alone,) = beam_search(network, source[None], 9, 3, 1.0)
+        (alone,) = beam_search(network, source[None], 9, DecodingSettings(beam_size=3))
         assert [pieces for pieces, _ in together] == [pieces for pieces, _ in alone]
         assert [s for _, s in together] == pytest.approx([s for _, s in alone], abs=1e-4)
 
@@ -71,13 +71,17 @@ def test_batched_search_equals_single(architecture):
 @pytest.mark.parametrize("length_penalty", [0.0, 1.0])
 def test_search_scores_are_the_models_own(architecture, length_penalty):
     network, (source,) = new_network(architecture), random_sentences(1)
-    (beam,) = beam_search(network, source[None], 6, 4, length_penalty)
+    (beam,) = beam_search(
+        network, source[None], 6, DecodingSettings(beam_size=4, length_penalty=length_penalty)
+    )
     assert len(beam) == 4
     for pieces, score in beam:
         chosen = [*pieces, EOS][:6]
         state, total = network.encode(source[None]), 0.0
         for previous, piece in zip([BOS, *chosen], chosen, strict=False):
-            log_probs, state = network.step(torch.tensor([previous]), state)
+            log_probs, state = next_log_probs(
+                network, torch.tensor([previous]), state, previous == BOS
+            )
             total += log_probs[0, piece].item()
         assert score == pytest.approx(total / len(chosen) ** length_penalty, abs=1e-4)
 
@@ -103,6 +107,11 @@ def test_learns_to_reverse_unseen_sentences(architecture):
         source, target = (batch([sentence(word[::way]) for word in chosen]) for way in (1, -1))
         (network(source, target, 0.0, 0.2) / 128).backward()
         optimizer.update(step, step / 150)
-    found = beam_search(network.eval(), batch([sentence(word) for word in held_out]), 8, 2, 1.0)
+    found = beam_search(
+        network.eval(),
+        batch([sentence(word) for word in held_out]),
+        8,
+        DecodingSettings(beam_size=2),
+    )
     right = [beam[0][0] == list(word[::-1]) for beam, word in zip(found, held_out, strict=True)]
     assert sum(right) / len(right) > 0.9

@@ -32,6 +32,15 @@ def test_finished_stages_are_reused_when_systems_are_added(copy_config, capsys):
     assert "Training 1 of 2 models" in capsys.readouterr().err
 
 
+def test_another_test_set_and_a_grid_over_decoding_train_nothing(copy_config, capsys):
+    run(config := copy_config())
+    (config.parent / "extra.tsv").write_text(
+        "펭귄이 얼음 위에 있다.\tChim cánh cụt ở trên băng.\n", "utf-8"
+    )
+    run(config, "corpus.other_tests={extra: extra.tsv}", "grid={decoding.beam_size: [1, 3]}")
+    assert "Training 0 of 1 models" in capsys.readouterr().err
+
+
 def test_a_changed_setting_or_corpus_neither_reuses_nor_deletes_a_model(copy_config):
     run(config := copy_config())
     with pytest.raises(KoviError, match="other data or settings"):

@@ -76,6 +76,13 @@ def test_any_text_comes_back(raw, lang):
     assert through_marks(analyze(raw, lang), lang) == normalize(raw, lang)
 
 
+def test_a_given_analysis_replaces_kovis_own():
+    given = ["", "배__09/NNG+를/JKO 먹__02/VV+었/EP+다/EF"]
+    own, taken = analyze_lines(["배를 먹었다"] * 2, "ko", given=given)
+    assert (own[0].sense, taken[0].sense) == ("03", "09")
+    assert restore(taken, "ko") == "배를 먹었다"
+
+
 def test_the_papers_example():
     tokens = analyze("배를 먹고 배를 탔더니 배가 아팠다.", "ko")
     assert render(tokens, Variant.MORP) == "배 를 먹 고 배 를 타 었 더니 배 가 아프 었 다 ."

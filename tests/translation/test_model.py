@@ -27,7 +27,7 @@ def test_the_exported_model_equals_the_torch_one(
     sources = [model.folder.source.encode(tokens)[0] for tokens in model.analyze(lines)]
     export(model.folder.network(), tmp_path / "export", quantization="float32")
     decoding = DecodingSettings(beam_size=beam_size)
-    exported = CTranslate2Engine(tmp_path / "export").search(sources, decoding)
+    exported = list(CTranslate2Engine(tmp_path / "export").search(sources, decoding))
     original = TorchEngine(model.folder.network()).search(sources, decoding)
     assert [beam[0][0] for beam in exported] == [beam[0][0] for beam in original]
     assert [b[0][1] for b in exported] == pytest.approx([b[0][1] for b in original], abs=1e-4)
