@@ -1,6 +1,6 @@
 """The two ways to run a model: CTranslate2 for an exported Transformer, and torch for any."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
@@ -18,10 +18,14 @@ Beam = list[tuple[list[int], float]]
 """Output pieces with their score, best first."""
 
 _BATCH_SENTENCES = 64
+_REPEAT_PIECES = 3
 
 
 class Engine(Protocol):
-    def search(self, sources: Sequence[Ids], decoding: DecodingSettings) -> list[Beam]: ...
+    def search(
+        self, sources: Sequence[Ids], decoding: DecodingSettings, avoid_repeats: bool = False
+    ) -> Iterable[Beam]:
+        """An engine may go on in the background, and may have no way to avoid repeats."""
 
 
 def output_limit(source_length: int) -> int:
@@ -43,7 +47,9 @@ class TorchEngine:
         self._device = "cuda" if torch.cuda.is_available() else "cpu"
         self._network = network.to(self._device)
 
-    def search(self, sources: Sequence[Ids], decoding: DecodingSettings) -> list[Beam]:
+    def search(
+        self, sources: Sequence[Ids], decoding: DecodingSettings, avoid_repeats: bool = False
+    ) -> Iterable[Beam]:
         import torch
 
         from kovi.nn.search import beam_search
@@ -56,8 +62,7 @@ class TorchEngine:
                 self._network,
                 source.to(self._device),
                 output_limit(source.size(1)),
-                decoding.beam_size,
-                decoding.length_penalty,
+                decoding,
             )
             beams.update(zip(batch, found, strict=True))
         return [beams[index] for index in range(len(sources))]
@@ -80,26 +85,30 @@ class CTranslate2Engine:
         except (RuntimeError, ValueError) as error:
             raise KoviError(f"{folder} is damaged: {error}") from None
 
-    def search(self, sources: Sequence[Ids], decoding: DecodingSettings) -> list[Beam]:
+    def search(
+        self, sources: Sequence[Ids], decoding: DecodingSettings, avoid_repeats: bool = False
+    ) -> Iterable[Beam]:
         pending: dict[int, Any] = {}
         for batch in _batches(sources):
             results = self._translator.translate_batch(
                 [["￨".join(map(str, row)) for row in sources[index].tolist()] for index in batch],
                 asynchronous=True,
                 beam_size=decoding.beam_size,
+                patience=decoding.candidates / decoding.beam_size,
                 num_hypotheses=decoding.beam_size,
                 length_penalty=decoding.length_penalty,
                 suppress_sequences=[[str(piece)] for piece in (PAD, UNK, BOS)],
+                no_repeat_ngram_size=_REPEAT_PIECES if avoid_repeats else 0,
                 max_input_length=0,
                 max_decoding_length=output_limit(len(sources[batch[0]])),
                 return_scores=True,
             )
             pending.update(zip(batch, results, strict=True))
         done = (pending[index].result() for index in range(len(sources)))
-        return [
+        return (
             [
                 (list(map(int, pieces)), score)
                 for pieces, score in zip(r.hypotheses, r.scores, strict=True)
             ]
             for r in done
-        ]
+        )

@@ -1,18 +1,19 @@
 """A trained model that translates single sentences: analyse, encode, search, restore."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from kovi.config.system import DecodingSettings
+from kovi.encoding.vocabulary import Ids
 from kovi.errors import KoviError
 from kovi.nn.symbols import MAX_PIECES
 from kovi.text.analysis import analyze_lines, restore
 from kovi.text.korean import LOOSE_JAMO
 from kovi.text.normalize import normalize
 from kovi.text.tokens import Token
-from kovi.translation.engines import CTranslate2Engine, Engine, TorchEngine
+from kovi.translation.engines import Beam, CTranslate2Engine, Engine, TorchEngine, output_limit
 from kovi.translation.folder import EXPORT, ModelFolder
 
 
@@ -20,6 +21,10 @@ class Hypothesis(NamedTuple):
     text: str
     score: float
     """log P / length ** length_penalty"""
+    confidence: float
+    """log P / length, which is comparable between sentences."""
+    ended: bool = True
+    """It stopped by itself, before the limit on length."""
 
 
 class Model:
@@ -43,23 +48,38 @@ class Model:
     def translate(
         self, sentences: Sequence[Sequence[Token]], decoding: DecodingSettings | None = None
     ) -> list[list[Hypothesis]]:
-        """Each analysed sentence's distinct translations, best first."""
-        decoding = decoding or self.system.decoding
+        """The best translation of each analysed sentence, alone in its list."""
+        return list(self.search(sentences, decoding or self.system.decoding))
+
+    def search(
+        self,
+        sentences: Sequence[Sequence[Token]],
+        decoding: DecodingSettings,
+        n_best: int = 1,
+        avoid_repeats: bool = False,
+    ) -> Iterator[list[Hypothesis]]:
+        """Start decoding at once, and yield each sentence's distinct translations, best first."""
         cuts = [self.folder.source.encode(tokens, decoding.segmentations) for tokens in sentences]
         sources = [source for segmentations in cuts for source in segmentations]
         if (longest := max(map(len, sources), default=0)) > MAX_PIECES:
             raise KoviError(f"a sentence has {longest:,} subwords; the limit is {MAX_PIECES:,}")
-        beams = iter(self._engine.search(sources, decoding))
-        return [
-            self._ranked([found for beam in islice(beams, len(segmentations)) for found in beam])
-            for segmentations in cuts
-        ]
+        beams = zip(sources, self._engine.search(sources, decoding, avoid_repeats), strict=True)
+        return (self._ranked(islice(beams, len(cut)), decoding, n_best) for cut in cuts)
 
-    def _ranked(self, outputs: list[tuple[list[int], float]]) -> list[Hypothesis]:
-        scores: dict[str, float] = {}
-        for pieces, score in sorted(outputs, key=lambda output: -output[1]):
-            scores.setdefault(self.restore(pieces), score)
-        return [Hypothesis(*scored) for scored in scores.items()]
+    def _ranked(
+        self, beams: Iterator[tuple[Ids, Beam]], decoding: DecodingSettings, n_best: int
+    ) -> list[Hypothesis]:
+        outputs = [
+            (*output, output_limit(len(source))) for source, beam in beams for output in beam
+        ]
+        distinct: dict[str, Hypothesis] = {}
+        for pieces, score, limit in sorted(outputs, key=lambda output: -output[1]):
+            text = self.restore(pieces)
+            confidence = score * (len(pieces) + 1) ** (decoding.length_penalty - 1)
+            distinct.setdefault(text, Hypothesis(text, score, confidence, len(pieces) < limit))
+            if len(distinct) == n_best:
+                break
+        return list(distinct.values())
 
     def restore(self, pieces: Sequence[int]) -> str:
         lang = self.system.direction.target

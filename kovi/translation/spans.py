@@ -1,8 +1,10 @@
-"""What a model must not rewrite: addresses, markup, codes and numbers."""
+"""What a model must not rewrite: addresses, markup, symbols, codes and numbers."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 from kovi.config.names import Lang
@@ -14,64 +16,82 @@ class Span(NamedTuple):
     end: int
     output: str
     """What stands for it in the translation."""
+    is_term: bool = False
 
 
-_EMOJI = "\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff"
-_URL_CHAR = r"[^\s<>\"'“”‘’()\[\]{}\ufffc]"
+_URL_CHAR = r"[^\s<>\"'“”‘’()\[\]{}`가-힣]"
+TAG = r"</?[A-Za-z][-A-Za-z0-9_.:]{0,40}+(?:\s[^<>=]{0,80}=[^<>]{0,2000}|\s?/)?>"
 _VERBATIM = [
     # A Korean particle follows an address without a space, while a path may be in Hangul too.
-    rf"(?<![A-Za-z0-9])(?:[a-z]{{2,10}}://|www\.)(?:(?![가-힣]){_URL_CHAR}|\({_URL_CHAR}{{0,80}}\)"
+    rf"(?<![A-Za-z0-9])(?i:[a-z]{{2,10}}://|www\.)(?:{_URL_CHAR}|\({_URL_CHAR}{{0,80}}\)"
     r"|(?<=[/=#])[가-힣]+|(?<=[가-힣][-_+])[가-힣]+)+(?<![.,;:!?*])",
-    r"(?<![A-Za-z0-9_.+-])[A-Za-z0-9_.+-]{1,64}@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63})+",
-    r"</?[A-Za-z][-A-Za-z0-9_.:]*+(?:\s[^<>=]{0,80}=[^<>]{0,2000}|\s?/)?>|&#?[A-Za-z0-9]{2,8};",
-    r"\{\{[^{}]{0,200}\}\}|\$?\{[^{}]{0,200}\}",
-    r"(?<!\d)%(?:\d\$|\(\w{1,40}\))?[-+0]?\d{0,3}(?:\.\d{1,2})?l{0,2}[sSdifux@](?![a-zà-ỹ])|%\d\b",
+    r"(?<![A-Za-z0-9_.+-])[A-Za-z0-9_.+-]{1,64}+@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63})+",
+    rf"{TAG}|&#?[A-Za-z0-9]{{2,8}};",
+    r"\{\{[^{}]{0,200}\}\}|\$?\{(?:[^{}\s]{0,200}|[ -z]{0,200})\}",
+    r"%(?<!\d%)(?:(?:\d\$|\(\w{1,40}\))?[-+0]?\d{0,3}(?:\.\d\d?)?l{0,2}[sSdifux@](?![a-zà-ỹ])|\d\b)",
     r"(?<!\w)[#@]\w+",
-    rf"[0-9#*]\ufe0f?\u20e3|[{_EMOJI}][{_EMOJI}\ufe0f\u200d\U000e0020-\U000e007f]*|\ufffc",
 ]
 VERBATIM = re.compile("|".join(_VERBATIM))
 """Text that is copied exactly, in either language."""
 
-_VIETNAMESE_LETTERS = "A-Za-zÀ-ÃÈ-ÊÌÍÒ-ÕÙÚÝà-ãè-êìíò-õùúýĂăĐđĨĩŨũƠơƯưẠ-ỹ"
-_SYLLABLE = re.compile(
-    r"(?i:ngh|[cgknpt]h|gi|ng|qu|tr|[bcdghklmnprstvx])?(?i:[aeiouy]{1,3}(?:ch|n[gh]|[cmnpt])?)"
-)
+# All but the punctuation of ordinary sentences. It takes in emoji, with their joiners.
+_SYMBOLS = r"[^\w\s.,;:!?'\"“”‘’()\[\]<>\-–—…·/~%「」『』〈〉《》。、！？]+"
+_VERBATIM_OR_SYMBOLS = re.compile(rf"{VERBATIM.pattern}|(?![$€£¥₩+−±]\d){_SYMBOLS}")
 _WORD: dict[Lang, re.Pattern[str]] = {
-    "ko": re.compile(r"[^\W가-힣]+(?:[-.'’/\\:&+]{1,2}[^\W가-힣]+)*"),
-    "vi": re.compile(r"\w+(?:[-./\\:&+]{1,2}[A-Za-z0-9_]+\b)*"),
+    "ko": re.compile(r"[^\W가-힣ㆍ]+(?:[-.'’/:]{1,2}[^\W가-힣ㆍ]+)*"),
+    "vi": re.compile(r"\w+(?:[-./:]{1,2}[A-Za-z0-9_]+\b)*"),
 }
-_ORDINARY = re.compile(f"[{_VIETNAMESE_LETTERS}]+(?:[-/][{_VIETNAMESE_LETTERS}]+)*")
+_LETTERS = "[A-Za-zÀ-ÃÈ-ÊÌÍÒ-ÕÙÚÝà-ãè-êìíò-õùúýĂăĐđĨĩŨũƠơƯưẠ-ỹ]+"
+_ORDINARY = re.compile(f"{_LETTERS}(?:[-/]{_LETTERS})*|v\\.v")
+_SYLLABLE = re.compile(
+    r"(?:ngh|[cgknpt]h|gi|ng|qu|tr|[bcdđghklmnprstvx])?[aeiouy]{1,3}(?:ch|n[gh]|[cmnpt])?"
+)
+_ACCENT = re.compile("[\u0300-\u036f]")
+
 # Dates, times, versions and telephone numbers have no value to convert.
 _DIGIT_CODE = re.compile(
     r"\d{4}\. \d\d?\. \d\d?(?!\d)(?:\.(?!$))?"
-    r"|\+?\d+(?:[-:/]\d+)+(?![.,]?\d| ?(?:[만억천]|tri|ngh|tỷ))"
-    r"|(?!\d{1,3}(?:\.\d{3})+(?![.\d]))\d+(?:\.\d+){2,}|(?:0|\+\d)\d{1,3}(?: \d{2,4}){2,4}(?!\d)"
+    r"|\d++(?:[-:/]\d++)++(?![.,]\d| ?(?:[십백천만억조]|tr[iă]|ng[hà]|vạn|t[ỷỉ]))"
+    r"|(?![1-9]\d{0,2}(?:\.\d{3})+(?!\.?\d))\d+(?:\.\d+){2,}"
+    r"|(?:0|(?<=\+)\d)\d{1,3}(?: \d{2,4}){2,4}(?!\d)"
 )
-_SIGNED = re.compile(r"(?:(?<![^\s(])[-+−±]|[$€£¥₩])$")
-_SYMBOL_UNIT = re.compile(r"%|‰|°[CF]?|[℃℉₫\u3380-\u33df]|[^\W가-힣\d]{1,4}(?![^\W가-힣])")
-_CONNECTOR = re.compile(r"[-–~/:×.,+&*]?")
-_UNITS: dict[Lang, dict[str, int]] = {
+_SIGN = re.compile(r"(?<![^\s(])-|[+−±$€£¥₩]")
+_UNIT = re.compile(r"%|[A-Za-zµđ]{1,4}(?![^\W\d가-힣])")
+_RANGE = re.compile(r"(?P<low>[\d.,]+)(?: ?[-–~] ?|에서 | (?:đến|tới|hoặc|hay) )(?P<high>[\d.,]+)")
+_NUMERIC = re.compile(r"[^\w\s]?\d")
+_CONNECTOR = re.compile(r"[-–~/:.,]?")
+_MULTIPLIERS: dict[Lang, dict[str, int]] = {
     "ko": {"조": 10**12, "억": 10**8, "만": 10**4},
     "vi": {"tỷ": 10**9, "triệu": 10**6},
 }
+_LONGEST_NUMBER = 60
 
 
 def find_spans(text: str, lang: Lang) -> list[Span]:
     """The protected spans of normalised text, in order. Neighbours (3~5, iPhone 15) are one."""
-    merged: list[Span] = []
+    groups: list[list[Span]] = []
     for span in _spans(text, lang):
-        last = merged[-1] if merged else None
-        gap = text[last.end : span.start] if last else ""
-        if last and (_CONNECTOR.fullmatch(gap) or (gap == " " and text[last.start].isalpha())):
-            merged[-1] = Span(last.start, span.end, last.output + gap + span.output)
+        last = groups[-1][-1] if groups else None
+        if last and _belong_together(text, last, span):
+            groups[-1].append(span._replace(output=text[last.end : span.start] + span.output))
         else:
-            merged.append(span)
-    return merged
+            groups.append([span])
+    return [
+        Span(group[0].start, group[-1].end, "".join(span.output for span in group))
+        for group in groups
+    ]
+
+
+def _belong_together(text: str, first: Span, second: Span) -> bool:
+    gap = text[first.end : second.start]
+    if gap == " ":  # What follows a number is often its unit, or the next phrase.
+        return not _NUMERIC.match(text, first.start)
+    return bool(_CONNECTOR.fullmatch(gap))
 
 
 def _spans(text: str, lang: Lang) -> Iterator[Span]:
     position = 0
-    for verbatim in VERBATIM.finditer(text):
+    for verbatim in _VERBATIM_OR_SYMBOLS.finditer(text):
         yield from _codes_and_numbers(text, position, verbatim.start(), lang)
         yield Span(*verbatim.span(), verbatim[0])
         position = verbatim.end()
@@ -79,53 +99,85 @@ def _spans(text: str, lang: Lang) -> Iterator[Span]:
 
 
 def _codes_and_numbers(text: str, position: int, end: int, lang: Lang) -> Iterator[Span]:
-    while word := _WORD[lang].search(text, position, end):
-        if word[0][0].isdecimal():
-            span = _number(text, word.start(), end, lang)
-            sign = _SIGNED.search(text, max(position, span.start - 1), span.start)
-            yield Span(sign.start(), span.end, sign[0] + span.output) if sign else span
-            position = span.end
-            continue
-        if lang == "ko" or _is_code(word[0]):
-            yield Span(*word.span(), word[0])
-        position = word.end()
+    for word in _WORD[lang].finditer(text, position, end):
+        start = max(word.start(), position)
+        while start < word.end() and text[start].isdecimal():
+            number = _number(text, start, end, lang)
+            if start > position and (sign := _SIGN.match(text, start - 1)):
+                number = Span(start - 1, number.end, sign[0] + number.output)
+            yield number
+            position = number.end
+            start = position + text.startswith(tuple("-./:"), position)
+        rest = text[start : word.end()]
+        if rest and (lang == "ko" or _is_code(rest)):
+            yield Span(start, word.end(), rest)
+            position = word.end()
 
 
+def is_syllable(word: str) -> bool:
+    """Whether Vietnamese spelling allows a word."""
+    return bool(_SYLLABLE.fullmatch(_ACCENT.sub("", unicodedata.normalize("NFD", word.lower()))))
+
+
+@lru_cache(maxsize=1 << 14)
 def _is_code(word: str) -> bool:
     """Whether a word in Vietnamese text is no Vietnamese: H5N1, ten_bien, WHO, iPhone, 서울."""
     if not _ORDINARY.fullmatch(word):
         return True
     if not word.isascii() or (word.islower() and set(word).isdisjoint("fjwz")):
         return False
-    return not _SYLLABLE.fullmatch(word) or (len(word) > 1 and word.isupper())
+    return not is_syllable(word) or (len(word) > 1 and word.isupper())
 
 
 def _number(text: str, start: int, limit: int, lang: Lang) -> Span:
-    """The number at `start` with a unit that is written on to it (8%, 5kg)."""
-    window = text[start : min(limit, start + 200)]
-    if code := _DIGIT_CODE.match(window):
+    """The number at `start`, with a unit that is written on to it (8%, 5kg)."""
+    limit = min(limit, start + _LONGEST_NUMBER)
+    if code := _DIGIT_CODE.match(text, start, limit):
         end, output = code.end(), code[0]
     else:
+        window = text[start:limit]
         number = find_numbers(window, lang)[0]
-        end, output = number.end, _respell(window[: number.end], number.value, lang)
-    if unit := _SYMBOL_UNIT.match(window, end):
+        end = start + number.end
+        if scale := _shared_scale(window, lang):
+            window = window[: number.end] + scale
+            number = find_numbers(window, lang)[0]
+        output = _respell(window[: number.end], number.value, lang)
+    if unit := _UNIT.match(text, end, limit):
         end, output = unit.end(), output + unit[0]
-    return Span(start, start + end, output)
+    return Span(start, end, output)
+
+
+def _shared_scale(text: str, lang: Lang) -> str:
+    """What the first number of a range borrows from the second: 3-5 triệu starts at 3 triệu."""
+    if not (bounds := _RANGE.match(text)):
+        return ""
+    digits = find_numbers(f"{bounds['low']}; {bounds['high']}", lang)
+    high = find_numbers(text[bounds.start("high") :], lang)
+    if len(digits) != 2 or digits[0].value >= digits[1].value:
+        return ""
+    end = bounds.start("high") + high[0].end
+    scale = re.split(r" ?(?:\d|rưỡi)", text[bounds.end() : end])[0]
+    # Without a unit after it, 3조 would be read as "article 3".
+    return scale + " 원" * (scale[-1:] == "조")
 
 
 def _respell(written: str, value: Decimal, lang: Lang) -> str:
     """Write a number of `lang` as the other language does."""
     if written.isdecimal():
         return written
-    target: Lang = "vi" if lang == "ko" else "ko"
     unit = ""
-    if written[-1].isalpha():
-        for name, size in _UNITS[target].items():
-            if value >= size and value * 100 % size == 0:
-                value, unit = value / size, name
-                break
-        value = value.normalize()
+    target: Lang = "vi" if lang == "ko" else "ko"
+    if any(map(str.isalpha, written)):
+        value, unit = _scaled(value, _MULTIPLIERS[target])
     digits = f"{value:,f}"
     if target == "ko":
         return digits + unit
     return f"{digits.translate(str.maketrans(',.', '.,'))} {unit}".rstrip()
+
+
+def _scaled(value: Decimal, multipliers: dict[str, int]) -> tuple[Decimal, str]:
+    """The largest multiplier that leaves at most two decimals."""
+    for name, size in multipliers.items():
+        if value >= size and (scaled := value / size * 100) == int(scaled):
+            return (value / size).normalize(), name
+    return value.normalize(), ""
