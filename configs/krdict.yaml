@@ -14,5 +14,11 @@ corpus:
 variants: [morp-wsd-pos]
 directions: [ko-vi, vi-ko]
 
+# Sized for about ten minutes a model on two cores. With more time, remove this section.
+model:
+  width: 192
+  feed_forward: 512
+  dropout: 0
+
 training:
-  epochs: 4
+  epochs: 3

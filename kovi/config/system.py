@@ -58,16 +58,16 @@ class TrainingSettings(Section):
     steps: PositiveInt | None = None
     minutes: PositiveFloat | None = None
     """Training ends with the first of the three budgets to run out."""
-    batch_tokens: PositiveInt = 2000
+    batch_tokens: PositiveInt = 1000
     accumulate: PositiveInt = 1
     optimizer: Literal["muon", "adamw"] = "muon"
-    learning_rate: PositiveFloat = 4e-3
+    learning_rate: PositiveFloat = 5e-3
     warmup_steps: NonNegativeInt = 40
     weight_decay: NonNegativeFloat = 0.05
     label_smoothing: Fraction = 0.1
     factor_weight: NonNegativeFloat = 0.2
     """The weight of each target factor's loss beside the loss on pieces."""
-    validate_every: PositiveInt = 500
+    validate_every: PositiveInt = 1000
     patience: PositiveInt = 5
     """Stop after this many validations in a row without a lower dev loss."""
     checkpoint_minutes: NonNegativeFloat = 1

@@ -132,6 +132,8 @@ class Transformer(Network):
         )
         self.encoder_norm = nn.LayerNorm(settings.width, bias=False)
         self.decoder_norm = nn.LayerNorm(settings.width, bias=False)
+        # At full gain, tied embeddings would start out sure that each piece repeats itself.
+        nn.init.constant_(self.decoder_norm.weight, 0.3)
 
     def encode(self, source: Tensor) -> State:
         state = {"mask": (source[..., 0] != PAD)[:, None, None]}

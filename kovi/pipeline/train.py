@@ -196,9 +196,9 @@ class Run(NamedTuple):
             fingerprint=self.fingerprint(),
             training=summary,
         )
+        elapsed, rate = timedelta(seconds=round(state.seconds)), state.tokens / state.seconds
         best = min(record["dev_loss"] for record in state.curves)
         notice(
             f"  Stopped because {reason}: {state.step:,} steps, {trainer.epochs:.1f} epochs, "
-            f"{timedelta(seconds=round(state.seconds))}, {state.tokens / state.seconds:,.0f} target "
-            f"tokens/s, best dev loss {best:.3f}"
+            f"{elapsed}, {rate:,.0f} target tokens/s, best dev loss {best:.3f}"
         )

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import reduce
 from typing import Any
 
 import torch
@@ -12,7 +13,10 @@ from kovi.nn.network import Network
 
 _DECAY_SHARE = 0.7
 _MAX_GRADIENT_NORM = 1.0
-_NEWTON_SCHULZ = [(3.4445, -4.7750, 2.0315)] * 4
+# Each row (a, b, c) maps a singular value s to a s + b s^3 + c s^5: steep at first, then gentle.
+_NEWTON_SCHULZ = [(3.9, -6.5, 2.9), (3.4445, -4.775, 2.0315), (2.6, -2.6, 0.9)]
+# Most rows of an embedding table get a gradient only now and then, so they take longer strides.
+_ADAMW_RATE_BESIDE_MUON = 2
 
 
 def rate_factor(step: int, progress: float, warmup_steps: int) -> float:
@@ -22,23 +26,28 @@ def rate_factor(step: int, progress: float, warmup_steps: int) -> float:
 
 def orthogonalize(matrices: Tensor) -> Tensor:
     """Push all singular values of [batch, rows, columns] toward 1. Rows must not be the longer."""
-    # Most CPUs only emulate bfloat16, which is why torch's own Muon is not used.
-    x = matrices if matrices.is_cpu else matrices.bfloat16()
-    x = x / x.norm(dim=(1, 2), keepdim=True).clamp(min=1e-12)
+    # The iteration runs on the small Gram matrix, and the wide one is multiplied once. It stays in
+    # float32: torch's own Muon uses bfloat16, which most CPUs only emulate.
+    gram = matrices @ matrices.mT
+    scale = gram.norm(dim=(1, 2), keepdim=True).clamp(min=1e-24)
+    gram /= scale
+    factors: list[Tensor] = []
     for a, b, c in _NEWTON_SCHULZ:
-        gram = x @ x.mT
-        x = torch.baddbmm(x, torch.baddbmm(gram, gram, gram, beta=b, alpha=c), x, beta=a)
-    return x
+        if factors:
+            gram = factors[-1] @ gram @ factors[-1]
+        factors.append(torch.baddbmm(gram, gram, gram, beta=b, alpha=c))
+        factors[-1].diagonal(dim1=1, dim2=2).add_(a)
+    return (reduce(torch.bmm, factors) / scale.sqrt()) @ matrices
 
 
 class Muon(torch.optim.Optimizer):
     """Nesterov momentum, orthogonalised (Jordan et al., 2024). Equal shapes share each product."""
 
-    def __init__(self, matrices: Iterable[nn.Parameter], weight_decay: float) -> None:
+    def __init__(self, matrices: Iterable[nn.Parameter], rate: float, weight_decay: float) -> None:
         by_shape = defaultdict(list)
         for matrix in matrices:
             by_shape[tuple(sorted(matrix.shape))].append(matrix)
-        defaults = {"lr": 0.0, "momentum": 0.9, "weight_decay": weight_decay}
+        defaults = {"lr": rate, "momentum": 0.9, "weight_decay": weight_decay}
         super().__init__([{"params": group} for group in by_shape.values()], defaults)
 
     @torch.no_grad()
@@ -80,11 +89,13 @@ class Optimizer:
             {"params": tables, "weight_decay": settings.weight_decay},
             {"params": vectors, "weight_decay": 0.0},
         ]
+        rate = settings.learning_rate
+        adamw_rate = rate * (_ADAMW_RATE_BESIDE_MUON if hidden else 1)
         self._parts: list[torch.optim.Optimizer] = [
-            torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
+            torch.optim.AdamW(groups, adamw_rate, betas=(0.9, 0.98), fused=True)
         ]
         if hidden:
-            self._parts.append(Muon(hidden, settings.weight_decay))
+            self._parts.append(Muon(hidden, rate, settings.weight_decay))
 
     def update(self, step: int, progress: float) -> None:
         """Apply and clear the gradients."""
@@ -92,7 +103,7 @@ class Optimizer:
         factor = rate_factor(step, progress, self._settings.warmup_steps)
         for part in self._parts:
             for group in part.param_groups:
-                group["lr"] = self._settings.learning_rate * factor
+                group["lr"] = part.defaults["lr"] * factor
             part.step()
             part.zero_grad()
 
