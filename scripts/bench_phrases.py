@@ -65,13 +65,10 @@ def kovi_phrases(*arguments: object) -> tuple[float, float]:
 
 
 def build(corpus: Path, table: Path) -> tuple[float, float]:
-    kovi_phrases("build", _one_pair(table.parent), "-o", table)  # numba compiles once
+    warm_up = table.with_name("one.tsv")  # numba compiles once after installing
+    write_text(warm_up, "물\tnước\n")
+    kovi_phrases("build", warm_up, "-o", table)
     return kovi_phrases("build", corpus, "-o", table)
-
-
-def _one_pair(folder: Path) -> Path:
-    write_text(folder / "one.tsv", "물\tnước\n")
-    return folder / "one.tsv"
 
 
 @app.command()
@@ -180,8 +177,8 @@ def quality(
 
 
 @app.command()
-def semantic(data: Data, every: int = 40, encoder: str = DEFAULT_ENCODER) -> None:
-    """On every 40th training pair, since the encoder is slow on a CPU."""
+def semantic(data: Data, every: int = 80, encoder: str = DEFAULT_ENCODER) -> None:
+    """On every 80th training pair, since the encoder is slow on a CPU."""
     corpus, held_out = analysed(data, "train", every), [analysed(data, n) for n in ("dev", "test")]
     full, known = phrase_pairs(corpus), dictionary(data)
     table = with_text(pruning.prune(full), corpus)

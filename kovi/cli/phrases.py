@@ -146,9 +146,11 @@ def _read(path: Path, variant: Variant) -> "Corpus":
 
     pairs = ((pair.ko, pair.vi) for pair in read_source(Source(path=path)))
     corpus = analyze_corpus(pairs, variant)
-    unusable = f"an empty side or over {defaults.MAX_SENTENCE_TOKENS} tokens"
     if corpus.skipped:
-        notice(f"{path}: skipped {corpus.skipped:,} pairs with {unusable}.")
+        notice(
+            f"{path}: pairs skipped for an empty side or over"
+            f" {defaults.MAX_SENTENCE_TOKENS} tokens: {corpus.skipped:,}"
+        )
     return corpus
 
 

@@ -4,7 +4,7 @@ from kovi.config.names import Variant
 
 DEFAULT_ENCODER = "sentence-transformers/LaBSE"
 DEFAULT_VARIANT = Variant.MORP_WSD
-DEFAULT_MIN_SIMILARITY = 0.5
+DEFAULT_MIN_SIMILARITY = 0.3
 DEFAULT_TOP = 5
 DEFAULT_TERM_COUNT = 3
 

@@ -126,8 +126,8 @@ def _log_weights(side: Sentences, ends: Ints, given: Sentences, given_ends: Ints
     given_alone = np.delete(given.ids, given_ends)
     totals = np.bincount(np.append(partners, given_alone))
     degree = np.bincount(ends, minlength=len(side.ids))
-    weights = np.bincount(ends, counts[pair] / totals[partners], len(degree))
-    weights = weights / np.maximum(degree, 1)
+    summed = np.bincount(ends, counts[pair] / totals[partners], len(degree))
+    weights = summed / np.maximum(degree, 1)
     alone = side.ids[degree == 0]
     weights[degree == 0] = np.bincount(alone)[alone] / len(alone)
     return np.append(0, np.cumsum(np.log(weights)))

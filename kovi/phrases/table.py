@@ -18,10 +18,9 @@ def phrase_pairs(corpus: Corpus) -> pa.Table:
 
 def with_text(pairs: pa.Table, corpus: Corpus) -> pa.Table:
     """Replace the spans, which mean nothing without the corpus, by what is written there."""
-    added = {}
+    added = {"noun": _is_noun_phrase(corpus.ko, pairs["ko_span"].to_numpy())}
     for side in (corpus.ko, corpus.vi):
         added |= _texts(side, pairs[f"{side.lang}_span"].to_numpy())
-    added["noun"] = _is_noun_phrase(corpus.ko, pairs["ko_span"].to_numpy())
     columns = {name: pairs[name] for name in pairs.column_names if not name.endswith("_span")}
     phrases = {lang: columns.pop(lang).cast(pa.string()) for lang in ("ko", "vi")}
     table = pa.table(phrases | columns | added)
