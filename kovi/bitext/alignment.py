@@ -22,16 +22,8 @@ Indices = NDArray[np.intp]
 
 # The log prior of matching so many Korean sentences with so many Vietnamese ones, against
 # skipping them all.
-_SHAPES = {
-    (1, 1): 2,
-    (1, 2): 1,
-    (2, 1): 1,
-    (2, 2): -2,
-    (1, 3): -1,
-    (3, 1): -1,
-    (1, 4): -3,
-    (4, 1): -3,
-}
+_SHAPES = {(1, 1): 3, (1, 2): 2, (2, 1): 2, (2, 2): -1}
+_SHAPES |= {(1, 3): 0, (3, 1): 0, (1, 4): -2, (4, 1): -2}
 _ACROSS_PARAGRAPHS = -2.0
 _ANCHOR_ODDS = 3.0
 _LONE_ODDS = 5.0
@@ -152,7 +144,8 @@ def _heaviest_chain(beads: Indices, gains: Scores) -> Indices:
     tops, bottoms, lefts, rights = beads[useful].T.tolist()
     # A Fenwick tree gives the best chain that ends by a column: its total and its last bead.
     tree = [(0.0, -1)] * (max(rights, default=0) + 1)
-    totals, previous = {}, {}
+    totals: dict[int, float] = {}
+    previous = {}
     unfinished = sorted(range(len(useful)), key=bottoms.__getitem__, reverse=True)
     for bead in sorted(range(len(useful)), key=tops.__getitem__):
         while bottoms[unfinished[-1]] <= tops[bead]:

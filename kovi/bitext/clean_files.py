@@ -25,8 +25,10 @@ def clean_to_tsv(
 
     No sources means standard input, which has `fields`.
     """
-    if output.is_dir():
-        raise KoviError(f"{output} is a folder; name a file to write")
+    if output.exists() and not output.is_file():
+        raise KoviError(f"{output} is not a file; name a file to write")
+    if output.is_symlink():
+        output = output.resolve()  # or the link itself would be replaced
     dropped, report = output.with_suffix(".dropped.tsv"), output.with_suffix(".report.html")
     written = {path.resolve() for path in (output, dropped, report)}
     for path in chain.from_iterable(map(input_files, sources)):

@@ -34,17 +34,10 @@ def clean(pairs: Iterable[Pair], settings: Cleaning) -> Iterator[Verdict]:
 
 
 def _judge(pairs: list[Pair], settings: Cleaning) -> list[tuple[Pair, Reason | None, int]]:
+    """Each verdict but that on duplicates, with the key that will decide it."""
     verdicts = [_apply_rules(pair, settings) for pair in pairs]
-    # A single word says too little to be judged by, and its gloss may have any length.
-    sound = [i for i, (pair, reason) in enumerate(verdicts) if not (reason or is_gloss(*pair[:2]))]
-    if sound and (settings.lexical or settings.semantic):
-        # Loading the lexicon's compiler takes a second, which the rules alone do not pay.
-        from kovi.bitext.misalignment import find_misaligned
-
-        encoder = settings.encoder if settings.semantic else None
-        wrong = find_misaligned([verdicts[index][0] for index in sound], encoder)
-        for index in compress(sound, wrong):
-            verdicts[index] = verdicts[index][0], Reason.MISALIGNED
+    if settings.lexical or settings.semantic:
+        _mark_misaligned(verdicts, settings.encoder if settings.semantic else None)
     judged: list[tuple[Pair, Reason | None, int]] = []
     for pair, reason in verdicts:
         if reason:
@@ -54,6 +47,18 @@ def _judge(pairs: list[Pair], settings: Cleaning) -> list[tuple[Pair, Reason | N
             too_long = is_too_long(part, settings.max_words)
             judged.append((part, Reason.TOO_LONG if too_long else None, pair_key(part)))
     return judged
+
+
+def _mark_misaligned(verdicts: list[Verdict], encoder: str | None) -> None:
+    # Loading the lexicon's compiler takes a second, which the rules alone do not pay.
+    from kovi.bitext.misalignment import find_misaligned
+
+    # A single word says too little to be judged by, and its gloss may have any length.
+    sound = [i for i, (pair, reason) in enumerate(verdicts) if not (reason or is_gloss(*pair[:2]))]
+    if sound:
+        wrong = find_misaligned([verdicts[index][0] for index in sound], encoder)
+        for index in compress(sound, wrong):
+            verdicts[index] = verdicts[index][0], Reason.MISALIGNED
 
 
 def _apply_rules(pair: Pair, settings: Cleaning) -> Verdict:

@@ -27,7 +27,7 @@ _SCHEMA = pa.schema(
     [(name, pa.int64() if name == "line" else pa.string()) for name in Pair._fields]
 )
 _WEIGHT = pa.field("weight", pa.float32())
-_ROW_GROUP = 20_000
+_ROW_GROUP = 10_000
 
 
 def build_corpus(
@@ -53,14 +53,12 @@ def build_corpus(
         TemporaryDirectory(dir=folder) as scratch,
     ):
         pairs = ledger.sift(clean(_read_weighted(train, weights), settings))
-        drawn: dict[str, list[Pair]] = {}
         if missing:
             # The draw needs all the pairs before any can be checked against it.
             cleaned = Path(scratch, "cleaned.parquet")
             count = _write(cleaned, pairs)
-            drawn = draw_sets(_read(cleaned), count, missing, [*chain(*sets.values())], seed)
+            sets |= draw_sets(_read(cleaned), count, missing, [*chain(*sets.values())], seed)
             pairs = _read(cleaned)
-        sets |= drawn
         pairs = _without_held_out(pairs, HeldOut(chain(*sets.values())), ledger)
         if not _write(folder / "train.parquet", ledger.keep(pairs), weights):
             raise KoviError(f"no pair is left to train on: {ledger.summary()}")

@@ -53,8 +53,7 @@ class Ledger:
         self._sources[pair.source][reason] += 1
         self._totals[reason] += 1
         cells = (" ".join(pair.source.split()), str(pair.line), reason, pair.ko, pair.vi)
-        # A space keeps a spreadsheet from running the cell as a formula, and normalising undoes it.
-        self._dropped.write("\t".join(" " * (c[:1] in tuple('=+-@"')) + c for c in cells) + "\n")
+        self._dropped.write("\t".join(map(_as_text, cells)) + "\n")
         samples = self._samples[reason]
         if len(samples) < _SAMPLES:
             samples.append(pair)
@@ -70,10 +69,10 @@ class Ledger:
         return f"dropped {counts}" if counts else "no pairs were found"
 
     def print_counts(self, console: Console | None = None) -> None:
+        total = self._totals.total() or 1
         rows = [
-            (reason or "kept", count, f"{count / self._totals.total():.1%}")
+            (reason or "kept", self._totals[reason], f"{self._totals[reason] / total:.1%}")
             for reason in [*self._reasons, None]
-            if (count := self._totals[reason])
         ]
         print_table("Cleaning", ["", "pairs", "share"], rows, console)
 
@@ -92,6 +91,11 @@ class Ledger:
                 "Vietnamese characters per Korean one": _histogram(self._ratios, 1, 0.2),
             },
         )
+
+
+def _as_text(cell: str) -> str:
+    """A space keeps a spreadsheet from running the cell as a formula, and normalising undoes it."""
+    return f" {cell}" if cell.startswith(tuple('=+-@"')) else cell
 
 
 def _histogram(counts: Counter[int], width: int, unit: float = 1) -> list[tuple[str, int]]:

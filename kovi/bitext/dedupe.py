@@ -16,7 +16,7 @@ _PUNCTUATION = re.compile(r"[^\w\s+<=>](?:(?<=[^\-.,])|(?!\d))|_")
 
 ONE_SIDE, BOTH_SIDES = 90, 75
 """The character similarity, in percent, at which a pair gives a held-out one away."""
-_KEYS_PER_SIDE = 4
+_KEYS_PER_SIDE = 3
 
 
 def _words(text: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 Cleaning and alignment share this model. It is a logistic regression on the lexicon's evidence
 (words, numbers and names), the lengths and, with an encoder, the cosine of the embeddings.
-`scripts/bench_corpus.py fit` finds its weights.
+`scripts/bench_corpus.py --only fit` finds its weights.
 """
 
 from collections.abc import Sequence

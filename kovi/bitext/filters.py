@@ -41,7 +41,7 @@ _STOPS = tuple(".?!…:\"'”’")
 _IMPERIAL = re.compile(
     r"마일|피트|인치|야드|파운드|화씨|\b(?:dặm|feet|foot|inch|pound)|(?:° ?|độ )F"
 )
-# A character is worth at most this much of a word, so that text without spaces is limited too.
+# So that text without spaces is limited too.
 _CHARACTERS_PER_WORD = 10
 
 
@@ -72,6 +72,7 @@ def find_fault(ko: str, vi: str) -> Reason | None:
 def _repeats_alone(text: str, other: str) -> bool:
     """Whether `text` says something four times running, and its translation does not."""
     words = text.split()
+    # The search is slow, and needless unless words repeat or are very long.
     if len(set(words)) > len(words) - 2 and len(text) < 8 * len(words) + 8:
         return False
     if len(set(pairwise(words))) == len(words) - 1 and max(map(len, words)) < 12:

@@ -37,8 +37,10 @@ def is_vietnamese(vi: str, ko: str) -> bool:
     words = [word for word in _WORD.findall(vi) if word.lower() not in shared]
     if not any(word.islower() for word in words) and len(words) < 5:
         return True  # a name
+    if not vi.isupper():
+        words[1:] = filter(str.islower, words[1:])  # names may be foreign
     accented = foreign = 0
-    for word in [words[0].lower(), *filter(str.islower, words[1:])] if not vi.isupper() else words:
+    for word in words:
         if not _SYLLABLE.fullmatch(_unaccented(word.lower())):
             foreign += 1
         elif not word.isascii():

@@ -10,7 +10,7 @@ from kovi.bitext.evidence import Evidence, Scores
 from kovi.bitext.pair import Pair
 
 _RIVAL_WEIGHT = 0.5
-_SURE = 4.0
+_SURE = 4.0  # log-odds
 # Until its pairs show otherwise, a source is taken to be like 20 pairs of which 3 are wrong.
 _PRIOR_PAIRS, _PRIOR_WRONG = 20, 3
 
@@ -28,7 +28,7 @@ def find_misaligned(pairs: Sequence[Pair], encoder: str | None) -> list[bool]:
     above, below = np.maximum(lines - 1, 0), np.minimum(lines + 1, len(pairs) - 1)
     rival = np.maximum(evidence.odds(above, lines), evidence.odds(below, lines))
     slip = _RIVAL_WEIGHT * np.maximum(rival - np.maximum(odds, 0), 0)
-    # Embedding is a thousand times slower, so it is spared the pairs that the lexicon is sure of.
+    # Embedding is hundreds of times slower, so it is spared the pairs that the lexicon is sure of.
     if encoder and len(unsure := np.flatnonzero(odds - slip < _SURE)):
         closer = Evidence([ko[line] for line in unsure], [vi[line] for line in unsure], encoder)
         odds[unsure] = closer.odds(lines[: len(unsure)], lines[: len(unsure)])

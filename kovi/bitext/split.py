@@ -41,9 +41,9 @@ def draw_sets(
         held_out = HeldOut([*given, *(pair for drawn in sets.values() for pair in drawn)])
         candidates = [pair for pair in candidates if pair not in held_out]
         sets[name] = candidates[:size]
-        if not sets[name]:
+        if len(sets[name]) < (sizes[name] or 1):
             raise KoviError(
-                f"the corpus is too small to split: its {count:,} pairs are so alike that none "
-                f"is left for {name}"
+                f"the corpus is too small to split: its {count:,} pairs are so alike that "
+                f"{len(sets[name]):,} are left for {name}"
             )
     return sets

@@ -19,7 +19,7 @@ _ASIDE = re.compile(r"\([^()]{1,200}\)|\[[^\[\]]{1,200}\]")
 _QUOTATION = re.compile(r"“[^“”]{1,400}”|‘[^‘’]{1,400}’|「[^「」]{1,400}」|\"[^\"]{1,400}\"")
 # What carries a Korean sentence on after a quotation: "가자." 하고 말했다.
 _QUOTATIVE = re.compile(
-    r"(?:이?라[고며는면]|이?란|[고며]|하[고며는]|하면서|하더[라니]|등[을의이]?)\b"
+    r"(?:이?라[고며는면]?|이?란|[고며]|하[고며는]|하면서|하더[라니]|등[을의이]?)\b"
 )
 _LIST_MARK = re.compile(r"\W*(?:(?:Điều|Chương|Bước|Câu) )?(?:[\d.]+|[IVX]+|[A-Za-zđ가나다라마바])")
 
@@ -75,7 +75,7 @@ def _ends_sentence(
     # Text that is all in small letters still has sentences.
     elif following.lstrip("\"'“‘(")[:1].islower() and not line[start].islower():
         return False
-    if end == start or following[0] in ",;:.)":
+    if end == start or following[0] in ",;:)" or following == ".":
         return False
     if stop != "." or boundary.end() > end + 1:
         return True

@@ -66,3 +66,10 @@ def test_length_is_limited_after_splitting():
     assert [pair for pair, _ in clean([joined], Cleaning(max_words=20))] == PAIRS
     assert reasons([joined], max_words=20, split_sentences=False) == [Reason.TOO_LONG]
     assert reasons([Pair("가" * 100_000, "a" * 200_000)]) == [Reason.TOO_LONG]
+
+
+def test_workers_give_the_verdicts_of_one_process(monkeypatch):
+    pairs = [pair._replace(line=line) for line, pair in enumerate(PAIRS * 2)]
+    alone = list(clean(pairs, Cleaning(lexical=False)))
+    monkeypatch.setattr("kovi.bitext.cleaning._CHUNK", 2)
+    assert list(clean(pairs, Cleaning(lexical=False))) == alone

@@ -37,7 +37,7 @@ def test_boundaries(lang, marked):
     assert split_sentences(marked.replace("|", ""), lang) == expected
 
 
-@settings(derandomize=True, max_examples=300, deadline=None)
+@settings(max_examples=300)
 @given(st.text(' \n\t.?…。"“”()aB1가다'), st.sampled_from(["ko", "vi"]))
 def test_only_the_space_between_is_lost(text, lang):
     for sentence in split_sentences(text, lang):
