@@ -1,9 +1,13 @@
 """The two ways to run a model: CTranslate2 for an exported Transformer, and torch for any."""
 
+import os
+import sys
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
+
+import numpy as np
 
 from kovi.config.system import DecodingSettings
 from kovi.encoding.vocabulary import Ids
@@ -68,8 +72,16 @@ class TorchEngine:
         return [beams[index] for index in range(len(sources))]
 
 
+def prefer_avx512() -> None:
+    """CTranslate2 stops at AVX2 unless told otherwise, which costs a small model 14%."""
+    extensions = np.show_config(mode="dicts")["SIMD Extensions"].get("found", ())
+    if sys.platform == "linux" and not {"AVX512_SKX", "X86_V4"}.isdisjoint(extensions):
+        os.environ.setdefault("CT2_FORCE_CPU_ISA", "AVX512")
+
+
 class CTranslate2Engine:
     def __init__(self, folder: Path) -> None:
+        prefer_avx512()
         import ctranslate2
 
         try:

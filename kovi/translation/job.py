@@ -16,6 +16,7 @@ from kovi.config.names import Lang
 from kovi.console import progress_bar
 from kovi.errors import KoviError
 from kovi.text.normalize import script_language
+from kovi.translation.documents.columns import evident_language
 from kovi.translation.documents.formats import Document, open_document
 from kovi.translation.documents.tables import inert
 from kovi.translation.documents.text import lines_with_ends
@@ -76,8 +77,9 @@ class Job:
         target: Lang | None = None
         lines = None
         for lines in _as_they_come(line for line, _ in lines_with_ends(path)):
-            if not target and any(map(script_language, lines)):
-                target = self._target(lines)
+            # One line decides, since the size of a batch is a matter of timing.
+            if not target and (first := next(filter(evident_language, lines), None)):
+                target = self._target([first])
             translator = self._translator(target or self._target(lines))
             self._write_records(self._translate(lines, translator), output)
             output.flush()

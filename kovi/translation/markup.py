@@ -24,8 +24,8 @@ _LITERAL = (
 )
 _ORNAMENT = (
     r"<!--.{0,1000}?-->|\[\^[^\]\s]{1,40}\]:?|\{\\[^{}]{1,200}\}|[0-9#*]\ufe0f?\u20e3"
-    # WebVTT's speakers and times
-    r"|<v[ .][^<>]{1,80}>|<[\d:.]{9,12}>"
+    # WebVTT's speakers and times, and a terminal's colours
+    r"|<v[ .][^<>]{1,80}>|<[\d:.]{9,12}>|\x1b\[[\d;]{0,20}m"
 )
 _PAIRS = (
     # An address has some ASCII in it, unlike the aside in [공지](필독).

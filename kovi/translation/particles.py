@@ -31,7 +31,7 @@ SUFFIXES = re.compile(
 _SILENT = re.compile(r"(?<=\S)\([^()]*\)$|(?<=\])\[[^\[\]]*\]$|</[^<>]*>|[^\w%]")
 # As Korean reads digits, the names of letters, and the ends of English words.
 _RIEUL = re.compile(r"(?:[178LR]|le?)$")
-_CONSONANT = re.compile(r"(?:[036MN]|[mn]e?|ng|\d[km]?g|[aeiou](?:c?k|[bcpt]))$")
+_CONSONANT = re.compile(r"(?:[036MN]|[mn]e?|ng|\d[km]?g|ook|(?<![aeiou])[aeiou](?:c?k|[bcpt]))$")
 _VOWEL = re.compile(r"(?:%|\d[ckm]?[ml])$")
 _FINALS, _FINAL_RIEUL = 28, 8
 

@@ -45,7 +45,7 @@ class Sentence(NamedTuple):
                 fills[first] = _capitalised(fills[first])
         elif not self.continues:
             output = _capitalised(output)
-        elif output[1:2].islower() and not output.partition(" ")[2][:1].isupper():  # Not a name.
+        elif _opens_with_plain_word(output):
             output = output[0].lower() + output[1:]
         return unmask(output, fills) if fills else output
 
@@ -63,6 +63,12 @@ def without_emphatic_capitals(text: str) -> str:
             for word in syllables:
                 letters[word.start() : word.end()] = word[0].lower()
     return "".join(letters)
+
+
+def _opens_with_plain_word(text: str) -> bool:
+    """Unlike a name, whose second word has a capital too."""
+    first, _, rest = text.partition(" ")
+    return first.istitle() and is_syllable(first.rstrip(".,;:!?")) and not rest[:1].isupper()
 
 
 def _is_shouted(word: str) -> bool:

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from kovi.config.names import Lang
+from kovi.text import korean
 from kovi.text.numbers import find_numbers
 
 
@@ -48,13 +49,18 @@ _SYLLABLE = re.compile(
 )
 _ACCENT = re.compile("[\u0300-\u036f]")
 
-# Dates, times, versions and telephone numbers have no value to convert.
+# Dates, times, versions, arguments and telephone numbers have no value to convert.
 _DIGIT_CODE = re.compile(
     r"\d{4}\. \d\d?\. \d\d?(?!\d)(?:\.(?!$))?"
     r"|\d++(?:[-:/]\d++)++(?![.,]\d| ?(?:[십백천만억조]|tr[iă]|ng[hà]|vạn|t[ỷỉ]))"
     r"|(?![1-9]\d{0,2}(?:\.\d{3})+(?!\.?\d))\d+(?:\.\d+){2,}"
+    r"|[\d.]++(?:;[\d.]*\d)+"
     r"|(?:0|(?<=\+)\d)\d{1,3}(?: \d{2,4}){2,4}(?!\d)"
 )
+_VERSION = re.compile(
+    r"(?:(?<=[A-Za-z] |버전|그림)|(?<=버전 |그림 )|(?<=제))\d+\.\d\d?(?![.,]?\d|[%십백천만억조])"
+)
+_BEFORE_BARE_MAN = re.compile(r"\d{1,9}(?=만 (?![\d원명개]|달러))")
 _SIGN = re.compile(r"(?<![^\s(])-|[+−±$€£¥₩]")
 _UNIT = re.compile(r"%|[A-Za-zµđ]{1,4}(?![^\W\d가-힣])")
 _RANGE = re.compile(r"(?P<low>[\d.,]+)(?: ?[-–~] ?|에서 | (?:đến|tới|hoặc|hay) )(?P<high>[\d.,]+)")
@@ -122,9 +128,9 @@ def is_syllable(word: str) -> bool:
 @lru_cache(maxsize=1 << 14)
 def _is_code(word: str) -> bool:
     """Whether a word in Vietnamese text is no Vietnamese: H5N1, ten_bien, WHO, iPhone, 서울."""
-    if not _ORDINARY.fullmatch(word):
+    if not _ORDINARY.fullmatch(word) or not set(word).isdisjoint("fjwz"):
         return True
-    if not word.isascii() or (word.islower() and set(word).isdisjoint("fjwz")):
+    if not word.isascii() or word.islower():
         return False
     return not is_syllable(word) or (len(word) > 1 and word.isupper())
 
@@ -134,6 +140,8 @@ def _number(text: str, start: int, limit: int, lang: Lang) -> Span:
     limit = min(limit, start + _LONGEST_NUMBER)
     if code := _DIGIT_CODE.match(text, start, limit):
         end, output = code.end(), code[0]
+    elif lang == "ko" and (plain := _VERSION.match(text, start, limit) or _only(text, start)):
+        end, output = plain.end(), plain[0]
     else:
         window = text[start:limit]
         number = find_numbers(window, lang)[0]
@@ -145,6 +153,18 @@ def _number(text: str, start: int, limit: int, lang: Lang) -> Span:
     if unit := _UNIT.match(text, end, limit):
         end, output = unit.end(), output + unit[0]
     return Span(start, end, output)
+
+
+def _only(text: str, start: int) -> re.Match[str] | None:
+    """The digits of a 2만 that means "only 2", not 20,000. Kiwi can tell, by the words around."""
+    digits = _BEFORE_BARE_MAN.match(text, start)
+    if not digits:
+        return None
+    offset = max(start - _LONGEST_NUMBER, 0)
+    [tokens] = korean.morphemes([text[offset : digits.end() + _LONGEST_NUMBER]])
+    return (
+        digits if any(t.start == digits.end() - offset and t.pos == "JX" for t in tokens) else None
+    )
 
 
 def _shared_scale(text: str, lang: Lang) -> str:

@@ -119,11 +119,14 @@ def _translation(source: str, draft: Draft, decoded: dict[str, Decoded]) -> Tran
 
     def ranked(rank: int) -> Alternative:
         """The text made of each sentence's hypothesis of this rank, or else its last."""
-        chosen = {s.masked: decoded[s.masked].hypotheses[: rank + 1][-1] for s in sentences}
+        chosen = {
+            sentence.masked: [result.best, *result.alternatives[:rank]][-1]
+            for sentence, result in zip(sentences, results, strict=True)
+        }
         text = draft.render(lambda masked: chosen[masked].text)
         return Alternative(text, min(hypothesis.confidence for hypothesis in chosen.values()))
 
-    best, *alternatives = map(ranked, range(max(len(result.hypotheses) for result in results)))
+    best, *alternatives = map(ranked, range(1 + max(len(r.alternatives) for r in results)))
     placed = [
         name not in result.lost
         for sentence, result in zip(sentences, results, strict=True)

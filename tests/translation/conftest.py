@@ -32,7 +32,7 @@ class ScriptedModel:
 
     def search(self, sentences, decoding, n_best=1, avoid_repeats=False):
         for sentence in sentences:
-            answer = self.answer(sentence, avoid_repeats)
+            answer = self.answer(sentence, avoid_repeats or n_best > 1)
             yield answer if isinstance(answer, list) else [Hypothesis(answer, -0.1, -0.1)]
 
 

@@ -115,7 +115,8 @@ def test_spans_come_through_exactly_once_whatever_the_model_says(scripted, case,
 
 
 @given(
-    st.sampled_from(["ko-vi", "vi-ko"]), st.text("가은 aà1.,-*_`<>/[](){}%#@\\\t\n만😀\U000f0000")
+    st.sampled_from(["ko-vi", "vi-ko"]),
+    st.text("가은 aàzqZ1.,-*_`<>/[](){}%#@\\\t\n만😀\U000f0000"),
 )
 def test_any_text_is_translated_and_keeps_its_lines(scripted, direction, text):
     [output] = scripted(direction).translate([text])

@@ -6,7 +6,7 @@ from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from kovi.bitext.tables import Row
-from kovi.config.names import Lang
+from kovi.config.names import LANGS, Lang
 from kovi.errors import KoviError
 from kovi.text.normalize import normalize, script_language
 
@@ -49,7 +49,8 @@ def choose_column(
     if wanted is not None:
         return _named(sample, wanted, len(columns))
     # Distinct cells, so that a column of categories is no rival.
-    counts = [sum(_is_in(cell, lang) for cell in set(cells)) for cells in columns]
+    languages = [lang] if lang else LANGS
+    counts = [sum(evident_language(cell) in languages for cell in set(cells)) for cells in columns]
     rivals = [index for index, count in enumerate(counts) if 2 * count > max(counts)]
     if len(rivals) > 1:
         listed = " and ".join(f"{i + 1} ({next(filter(None, columns[i]))[:20]!r})" for i in rivals)
@@ -69,7 +70,6 @@ def _named(sample: list[Row], wanted: str, width: int) -> Column | None:
     return None
 
 
-def _is_in(cell: str, lang: Lang | None) -> bool:
-    """Cells with no accent are more often keys or English than Vietnamese."""
-    script = script_language(cell)
-    return not cell.isascii() and script is not None and lang in (None, script)
+def evident_language(text: str) -> Lang | None:
+    """Text with no accent is more often a key or English than Vietnamese."""
+    return None if text.isascii() else script_language(text)

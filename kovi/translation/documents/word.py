@@ -27,6 +27,7 @@ _INVISIBLE = {
     qn(f"w:{name}")
     for name in ("bookmarkStart", "bookmarkEnd", "proofErr", "commentRangeStart", "commentRangeEnd")
 }
+_MAX_LINK = 500
 # Links and note marks move with the words around them, so they are translated as tags.
 _MOVABLE = re.compile(r"<w:n(\d+)(?:/>|>(.*?)</w:n\1>)", re.DOTALL)
 
@@ -75,7 +76,8 @@ def _stretches(parent: Element) -> Iterator[list[Element]]:
 
 def _is_inline(element: Element) -> bool:
     if element.tag == _LINK:
-        return all(_is_plain(child) or child.tag in _INVISIBLE for child in element)
+        is_plain = all(_is_plain(child) or child.tag in _INVISIBLE for child in element)
+        return is_plain and len(element.text) <= _MAX_LINK and "\n" not in element.text
     return element.tag == _TEXT or _is_plain(element) or _is_note(element)
 
 
