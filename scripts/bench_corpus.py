@@ -1,7 +1,7 @@
 """Cleaning and alignment beside OpusFilter, Gale-Church and LaBSE. See docs/cleaning.md.
 
 quality   F1 of noise removal and of alignment; --semantic adds the rows that need LaBSE
-speed     pairs/s of whole commands, on an idle machine (under 2 minutes)
+speed     pairs/s of whole commands, on an idle machine (Linux, about 2 minutes)
 scale     time and peak memory of `kovi prepare` on 0.5 and 2 million pairs (Linux)
 fit       the weights in kovi/bitext/evidence.py, from FLORES dev
 
@@ -10,11 +10,13 @@ DIR holds krdict/train.tsv and, in test/, flores200_dev.tsv, flores200_devtest.t
 
 import argparse
 import json
+import os
 import random
 import resource
 import subprocess
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -34,7 +36,7 @@ from kovi.bitext.pair import Pair
 from kovi.config.cleaning import Cleaning
 from kovi.config.phrases import DEFAULT_ENCODER
 from kovi.console import print_table
-from kovi.text.parallel import usable_cores
+from kovi.files import read_lines
 
 KOVI = [sys.executable, "-m", "kovi"]
 SEEDS = (11, 12)
@@ -113,33 +115,28 @@ def fit(data: Path, semantic: bool) -> None:
     print(np.append(model.intercept_, model.coef_).round(3).tolist())
 
 
-def timed(*command: object) -> tuple[float, float]:
-    """Seconds by the clock, and of CPU."""
-    before, started = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
-    peers.run(*command)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return time.perf_counter() - started, sum(after[:2]) - sum(before[:2])
-
-
 def speed(data: Path, scratch: Path) -> None:
-    """Each tool from file to file, start-up included, and with as many jobs as there are cores."""
+    """Each tool from file to file, start-up included, on one core and on all."""
     corpus = data / "krdict/train.tsv"
-    pairs = [line.split("\t") for line in corpus.read_text("utf-8").split("\n")[:-1]]
-    clean_command = [*KOVI, "clean", corpus, "-o", scratch / "clean.tsv"]
-    commands = {
-        "OpusFilter, 1 job": baselines.opusfilter_command(pairs, scratch / "one", jobs=1),
-        "OpusFilter, all cores": baselines.opusfilter_command(
-            pairs, scratch / "all", usable_cores()
-        ),
-        "kovi clean --no-lexical": [*clean_command, "--no-lexical"],
-        "kovi clean": clean_command,
-    }
-    timed(*clean_command)  # numba compiles once after installing
-    rows = [
-        [name, *(round(len(pairs) / seconds) for seconds in timed(*command))]
-        for name, command in commands.items()
-    ]
-    print_table(f"{len(pairs):,} definitions", ["", "pairs/s", "pairs per CPU-second"], rows)
+    pairs = [line.split("\t") for line in read_lines(corpus)]
+    kovi = [*KOVI, "clean", corpus, "-o", scratch / "clean.tsv"]
+    peers.run(*kovi)  # numba compiles once after installing
+    cores = sorted(os.sched_getaffinity(0))
+    rates = defaultdict(list)
+    for used in (cores[:1], cores):
+        os.sched_setaffinity(0, used)
+        for name, command in {
+            "OpusFilter": baselines.opusfilter_command(pairs, scratch, jobs=len(used)),
+            "kovi clean --no-lexical": [*kovi, "--no-lexical"],
+            "kovi clean": kovi,
+        }.items():
+            started = time.perf_counter()
+            peers.run(*command)
+            rates[name].append(round(len(pairs) / (time.perf_counter() - started)))
+    rows = [[name, *row] for name, row in rates.items()]
+    print_table(
+        f"Pairs/s on {len(pairs):,} definitions", ["", "1 core", f"{len(cores)} cores"], rows
+    )
 
 
 def recombine(data: Path, count: int, path: Path) -> None:

@@ -49,7 +49,6 @@ def _program(name: str) -> Path:
 
 
 def opusfilter_command(pairs: list, folder: Path, jobs: int) -> list[object]:
-    folder.mkdir(exist_ok=True)
     for side, name in enumerate(["ko", "vi"]):
         peers.write_lines(folder / name, [pair[side] for pair in pairs])
     parameters = {"inputs": ["ko", "vi"], "outputs": ["kept.ko", "kept.vi"], "filters": _OPUSFILTER}

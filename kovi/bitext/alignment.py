@@ -46,7 +46,7 @@ class Document(NamedTuple):
 
 
 def read_document(text: str, lang: Lang) -> Document:
-    groups = wrapped_paragraphs("\n".join(normalize(line, lang) for line in text.split("\n")))
+    groups = wrapped_paragraphs("\n".join(normalize(line, lang) for line in text.splitlines()))
     join = kiwi().glue if lang == "ko" and _breaks_words(groups) else " ".join
     split = [split_sentences(join(lines), lang) for lines in groups]
     return Document(

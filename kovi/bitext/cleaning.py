@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import compress
+from itertools import chain, compress
 
 from kovi.bitext.dedupe import pair_key
 from kovi.bitext.filters import Reason, find_fault, is_gloss, is_too_long
@@ -13,6 +13,8 @@ from kovi.text.parallel import chunks, map_chunks
 
 Verdict = tuple[Pair, Reason | None]
 """A pair as repaired, and why it is dropped, if it is."""
+Row = tuple[str | int, ...]
+"""A pair on its way between processes: a plain tuple pickles four times as fast."""
 
 _CHUNK = 4000
 
@@ -20,32 +22,32 @@ _CHUNK = 4000
 def clean(pairs: Iterable[Pair], settings: Cleaning) -> Iterator[Verdict]:
     """A verdict on every pair, or on each of its sentences, in order. The first copy is kept."""
     judge = partial(_judge, settings=settings)
+    rows = map(tuple, pairs)
     # The encoder is large and uses all cores by itself, so one process holds it.
     judged = (
-        map(judge, chunks(pairs, _CHUNK)) if settings.semantic else map_chunks(judge, pairs, _CHUNK)
+        map(judge, chunks(rows, _CHUNK)) if settings.semantic else map_chunks(judge, rows, _CHUNK)
     )
     seen: set[int] = set()
-    for chunk in judged:
-        for pair, reason, key in chunk:
-            if reason is None:
-                reason = Reason.DUPLICATE if key in seen else None
-                seen.add(key)
-            yield pair, reason
+    for row, reason, key in chain.from_iterable(judged):
+        if reason is None:
+            reason = Reason.DUPLICATE if key in seen else None
+            seen.add(key)
+        yield Pair._make(row), reason
 
 
-def _judge(pairs: list[Pair], settings: Cleaning) -> list[tuple[Pair, Reason | None, int]]:
+def _judge(rows: list[Row], settings: Cleaning) -> list[tuple[Row, Reason | None, int]]:
     """Each verdict but that on duplicates, with the key that will decide it."""
-    verdicts = [_apply_rules(pair, settings) for pair in pairs]
+    verdicts = [_apply_rules(Pair._make(row), settings) for row in rows]
     if settings.lexical or settings.semantic:
         _mark_misaligned(verdicts, settings.encoder if settings.semantic else None)
-    judged: list[tuple[Pair, Reason | None, int]] = []
+    judged: list[tuple[Row, Reason | None, int]] = []
     for pair, reason in verdicts:
         if reason:
-            judged.append((pair, reason, 0))
+            judged.append((tuple(pair), reason, 0))
             continue
         for part in split_pair(pair) if settings.split_sentences else [pair]:
             too_long = is_too_long(part, settings.max_words)
-            judged.append((part, Reason.TOO_LONG if too_long else None, pair_key(part)))
+            judged.append((tuple(part), Reason.TOO_LONG if too_long else None, pair_key(part)))
     return judged
 
 

@@ -12,7 +12,7 @@ from kovi.bitext.pair import Pair
 from kovi.bitext.repair import split_pair
 
 # Signs and the separators of numbers carry meaning, and other punctuation is ignored.
-_PUNCTUATION = re.compile(r"[^\w\s+<=>](?:(?<=[^\-.,])|(?!\d))|_")
+_PUNCTUATION = re.compile(r"[^\w\s+<=>](?:(?<=[^\-.,])|(?!\d))")
 
 ONE_SIDE, BOTH_SIDES = 90, 75
 """The character similarity, in percent, at which a pair gives a held-out one away."""

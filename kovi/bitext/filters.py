@@ -46,9 +46,10 @@ _CHARACTERS_PER_WORD = 10
 
 
 def is_too_long(pair: Pair, max_words: int) -> bool:
-    return (
-        max(pair.ko.count(" "), pair.vi.count(" ")) >= max_words
-        or max(len(pair.ko), len(pair.vi)) > _CHARACTERS_PER_WORD * max_words
+    ko, vi = pair.ko, pair.vi
+    return len(ko) + len(vi) > max_words and any(
+        side.count(" ") >= max_words or len(side) > _CHARACTERS_PER_WORD * max_words
+        for side in (ko, vi)
     )
 
 
@@ -72,10 +73,10 @@ def find_fault(ko: str, vi: str) -> Reason | None:
 def _repeats_alone(text: str, other: str) -> bool:
     """Whether `text` says something four times running, and its translation does not."""
     words = text.split()
-    # The search is slow, and needless unless words repeat or are very long.
-    if len(set(words)) > len(words) - 2 and len(text) < 8 * len(words) + 8:
-        return False
-    if len(set(pairwise(words))) == len(words) - 1 and max(map(len, words)) < 12:
+    # The search is slow, and needless unless pairs of words repeat or words are long.
+    if len(text) < 6 * len(words) + 6 and (
+        len(set(words)) > len(words) - 3 or len(set(pairwise(words))) > len(words) - 3
+    ):
         return False
     loop = _LOOP.search(text + " ")
     if not loop or len(set(_LETTER.findall(loop[1]))) < 2:

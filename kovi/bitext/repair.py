@@ -26,7 +26,7 @@ _OPENING_CREDIT = re.compile(
 )
 _ACCELERATOR = re.compile(r" ?\(([~&_])[A-Z0-9]\)")
 
-_TOKENISED = re.compile(r" [,.?!](?: |$)| @-@ ")
+_TOKENISED = re.compile(r" (?:[,.?!](?: |$)|@-@ )")
 _DETOKENISE = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [

@@ -30,6 +30,7 @@ _ABBREVIATION = re.compile(
 _TITLES = frozenset({"ông", "bà", "anh", "chị", "cô", "em", "cháu", "sĩ"})
 
 _BULLET = re.compile(r"[-–—•·▪■□●○◦*※▶►#]|\(?(?:\d{1,2}|[a-zđ가나다라마바])[.)]\s|[①-⑳]")
+_PAGE_WIDTHS = range(30, 160)
 _SYLLABLE = re.compile("[가-힣]")
 
 
@@ -104,7 +105,7 @@ def _is_abbreviation(text: str, following: str, lang: Lang) -> bool:
 
 def wrapped_paragraphs(text: str) -> list[list[str]]:
     """The lines of `text` that are not blank, grouped where a page's width broke a sentence."""
-    lines = [line.strip() for line in text.split("\n")]
+    lines = [line.strip() for line in text.splitlines()]
     # On the page, a Hangul syllable is as wide as two letters.
     widths = [len(line) + len(_SYLLABLE.findall(line)) for line in lines]
     margin = _margin(lines, widths)
@@ -127,12 +128,12 @@ def _margin(lines: list[str], widths: list[int]) -> int:
     margin = filled[len(filled) * 4 // 5] if filled else 0
     broken = [
         bool(below) and not _is_finished(line)
-        for (line, below), width in zip(pairwise(lines), widths, strict=False)
+        for (line, below), width in zip(pairwise([*lines, ""]), widths, strict=True)
         if width >= 0.8 * margin
     ]
     # Subtitles and word lists have no full stops at all, and their lines are not to be joined.
     punctuated = any(map(_is_finished, lines))
-    return margin if punctuated and margin >= 30 and 2 * sum(broken) > len(broken) else 0
+    return margin if punctuated and margin in _PAGE_WIDTHS and 2 * sum(broken) > len(broken) else 0
 
 
 def _is_finished(line: str) -> bool:

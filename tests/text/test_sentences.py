@@ -66,3 +66,8 @@ def test_wrapped_lines_are_mended(title, sentence, width):
 def test_whole_lines_stay_apart(end):
     lines = [f"hôm nay là ngày thứ {day} trời mưa rất to ở thành phố{end}" for day in range(5)]
     assert paragraphs("\n".join(lines)) == lines
+
+
+def test_long_paragraphs_that_end_in_commas_are_not_wrapped_lines():
+    lines = ["Xét rằng " + "mọi người đều bình đẳng, " * 9 + "và tự do,"] * 4 + ["Nay công bố."]
+    assert paragraphs("\r".join(lines)) == lines
