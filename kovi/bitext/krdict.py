@@ -7,6 +7,7 @@ The official download is a zip of XML or JSON files in the Lexical Markup Framew
 import gzip
 import html
 import json
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -26,6 +27,7 @@ EXAMPLE_TYPES = {"구": "phrase", "문장": "sentence", "대화": "dialogue"}
 NO_EQUIVALENT = "(Không có từ tương ứng)"
 # XML forbids these, yet the export has some.
 CONTROL_BYTES = bytes(set(range(32)) - set(b"\t\n\r"))
+DAMAGE = ValueError, EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile, etree.ParseError
 
 
 class Example(BaseModel):
@@ -56,12 +58,10 @@ def read_entries(path: Path) -> list[Entry]:
     """Read the official zip, one XML or JSON file from it, or JSON Lines (gzipped or not)."""
     try:
         entries = [entry for name, data in _files(path) for entry in _parse(name, data)]
-    except OSError as error:
-        raise KoviError(f"Cannot read {path}: {error.strerror or error}") from error
-    except (ValueError, EOFError, zlib.error, zipfile.BadZipFile, etree.XMLSyntaxError) as error:
+    except DAMAGE as error:
         raise KoviError(f"{path} is not a KRDict file: {_first_fault(error)}") from error
     if not entries:
-        raise KoviError(f"{path} holds no KRDict entry; give the official zip or entries.jsonl.gz.")
+        raise KoviError(f"{path} holds no KRDict entry; give the official zip or entries.jsonl.gz")
     return entries
 
 
@@ -115,7 +115,8 @@ def _children(node: object, tag: str) -> list[Node]:
 
 def _values(node: Node, feature: str) -> list[str]:
     found = (feat.get("val", "") for feat in _children(node, "feat") if feat.get("att") == feature)
-    return [text for value in found if (text := html.unescape(str(value)).strip())]
+    texts = (unicodedata.normalize("NFC", html.unescape(str(value))).strip() for value in found)
+    return list(filter(None, texts))
 
 
 def _value(node: Node, feature: str) -> str | None:

@@ -3,11 +3,13 @@
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 import numpy as np
 
 from kovi.bitext.krdict import Entry, Example
 from kovi.console import progress_bar
+from kovi.files import read_lines
 from kovi.senses.inventory import Analyses, Inventory
 from kovi.text import korean
 from kovi.text.normalize import normalize
@@ -16,12 +18,19 @@ from kovi.text.senses import Ints, Vocabulary
 from kovi.text.tokens import Token, plain_pos
 
 MIN_COUNT = 2
+MAX_LINES_PER_FILE = 6000
 FUNCTION_TAGS = ("J", "E", "S", "W", "Z", "U", "VC", "VX", "XSV", "XSA", "XSM", "IC", "MAJ")
 
 
 def is_held_out(example: Example) -> bool:
     """A tenth of the full sentences are kept for scoring, the same ones in every release."""
     return example.type != "phrase" and zlib.crc32(example.text.strip().encode()) % 10 == 0
+
+
+def sample_text(path: Path) -> list[str]:
+    """Korean lines from all over a file, few enough that no one source decides the priors."""
+    lines = [text for line in read_lines(path) if (text := line.partition("\t")[0].strip())]
+    return lines[:: len(lines) // MAX_LINES_PER_FILE + 1]
 
 
 def training_texts(entries: Sequence[Entry], more: Iterable[str]) -> list[str]:

@@ -21,10 +21,11 @@ from kovi.text.senses import KIND_COUNT, OFFSETS, ContextEncoder, Ints, Quantize
 VIEW_WIDTHS = (320, 128, 128)  # topic, left, right
 WORDS_PER_STEP = 128
 EXAMPLES_PER_WORD = 6
+WORD_DROPOUT = 0.1
 TUNED_WORDS = 2000  # the commonest words also get parameters of their own
 
 
-class _Network(nn.Module):
+class Network(nn.Module):
     """`ContextEncoder`, with its tables computed from the words' features."""
 
     def __init__(self, corpus: Corpus) -> None:
@@ -53,10 +54,7 @@ class _Network(nn.Module):
         salience = features @ self.gate + self.informative[words, None] * self.rarity_power
         return features @ self.projection + own[:, views:], salience + 3 * own[:, :views]
 
-    def forward(self, positions: Ints) -> Tensor:
-        words, cues = map(
-            torch.from_numpy, self.corpus.vocabulary.windows(self.corpus.stream, positions)
-        )
+    def forward(self, words: Tensor, cues: Tensor) -> Tensor:
         distinct, columns = words.unique(return_inverse=True)
         vectors, salience = self.tables(distinct)
         bias = functional.embedding(cues, self.cue_bias).sum(0)
@@ -68,9 +66,13 @@ class _Network(nn.Module):
             views.append(functional.normalize(total, eps=1e-4) * self.log_scales[view].exp())
         return functional.normalize(torch.cat(views, dim=1))
 
-    def loss(self, positions: Ints) -> Tensor:
+    def loss(self, positions: Ints, random: np.random.Generator) -> Tensor:
         """`positions` is [word, example]."""
-        contexts = self(positions.ravel()).unflatten(0, positions.shape)
+        words, cues = self.corpus.vocabulary.windows(self.corpus.stream, positions.ravel())
+        words *= random.random(words.shape) > WORD_DROPOUT
+        contexts = self(torch.from_numpy(words), torch.from_numpy(cues)).unflatten(
+            0, positions.shape
+        )
         totals = contexts.sum(1, keepdim=True)
         to_all = contexts @ functional.normalize(totals[:, 0]).T
         to_own = (contexts * functional.normalize(totals - contexts, dim=2)).sum(2, keepdim=True)
@@ -100,23 +102,30 @@ def _initial_cue_bias(cues_per_kind: int) -> Tensor:
     return bias.flatten(0, 1)
 
 
-def _unambiguous_uses(corpus: Corpus) -> list[list[Ints]]:
-    """For each kind of word, where each unambiguous one stands in its own examples."""
+def _pools(corpus: Corpus) -> list[list[Ints]]:
+    """Unambiguous words as their positions, pooled by kind of word and by source of examples.
+
+    A word's own examples are telling, and its other occurrences are often bland. Both are needed.
+    """
     ambiguous = {h for homographs in corpus.candidates if homographs[1:] for h in homographs}
-    by_kind = defaultdict(list)
+    pools = defaultdict(list)
     for homograph in dict.fromkeys(h for homographs in corpus.candidates for h in homographs):
         if homograph not in ambiguous and len(homograph.uses) >= EXAMPLES_PER_WORD:
             positions = corpus.positions(homograph.uses)
-            by_kind[corpus.vocabulary.kinds[corpus.stream.words[positions[0]]]].append(positions)
-    return list(by_kind.values())
+            kind = corpus.vocabulary.kinds[corpus.stream.words[positions[0]]]
+            pools[kind, "own"].append(positions)
+    for word, homographs in enumerate(corpus.candidates):
+        if len(homographs) == 1 and corpus.counts[word] >= 2 * EXAMPLES_PER_WORD:
+            pools[corpus.vocabulary.kinds[word], "any"].append(corpus.occurrences(word))
+    return list(pools.values())
 
 
 def train_encoder(corpus: Corpus, steps: int, random: np.random.Generator) -> ContextEncoder:
-    network, kinds = _Network(corpus), _unambiguous_uses(corpus)
-    if not kinds:
+    network, pools = Network(corpus), _pools(corpus)
+    if not pools:
         return network.export()
     # Verbs are few among the entries but many among the homographs of running text.
-    shares = np.array([len(words) for words in kinds]) ** 0.6
+    shares = np.array([len(words) for words in pools]) ** 0.6
     tables = {"projection", "tuned"}
     optimiser = torch.optim.Adam(
         {"params": [parameter], "lr": 1e-3 if name in tables else 1e-2}
@@ -127,11 +136,11 @@ def train_encoder(corpus: Corpus, steps: int, random: np.random.Generator) -> Co
     )
     with progress_bar() as bar:
         for _ in bar.track(range(steps), description="Learning contexts"):
-            words = kinds[random.choice(len(kinds), p=shares / shares.sum())]
+            words = pools[random.choice(len(pools), p=shares / shares.sum())]
             drawn = random.permutation(len(words))[:WORDS_PER_STEP]
-            positions = [random.permutation(words[i])[:EXAMPLES_PER_WORD] for i in drawn]
+            positions = [random.choice(words[i], EXAMPLES_PER_WORD, replace=False) for i in drawn]
             optimiser.zero_grad()
-            network.loss(np.array(positions)).backward()
+            network.loss(np.array(positions), random).backward()
             optimiser.step()
             schedule.step()
     return network.export()

@@ -1,6 +1,7 @@
 """Which homographs each morpheme can be, and the code of each."""
 
 import csv
+import math
 import re
 import unicodedata
 from collections import Counter, defaultdict
@@ -32,8 +33,9 @@ PREDICATES = frozenset({"VV", "VA", "VX"})
 NOMINALS = frozenset({"NNG", "NNB", "NNP", "NP", "NR", "XR", "XSN", "XPN", "MM", "MAG", "MAJ"})
 DERIVED = re.compile(r"(.+?)(?:하다|되다|시키다|스럽다|롭다|당하다)")
 # The share of a word's examples in which Kiwi must give it a foreign tag for the tag to be taken
-# as its own. Names and affixes that the dictionary lacks are spelt like many nouns.
-NEEDED_SHARE = {"NNP": 0.6, "XSN": 0.6, "XPN": 0.6}
+# as its own. Names are spelt like many nouns, and the commonest affixes like rare ones.
+NEEDED_SHARE = {"NNP": 0.6, "XSN": math.inf, "XPN": math.inf}
+SAME_MEANING = 0.2  # an overlap of glosses that unrelated words do not reach
 
 Analyses = Mapping[str, Sequence[Token]]  # the morphemes of each example, by its text
 
@@ -122,7 +124,9 @@ def _group_entries(entries: Iterable[Entry]) -> list[Homograph]:
         if morpheme := morpheme_of(entry):
             code = codes.get(entry.id, "")
             new = Homograph(morpheme[0], code, tags=set(), origins=set())
-            homograph = homographs.setdefault((entry.word.strip("-"), code or entry.id), new)
+            # 않다 is listed as an auxiliary verb and as an auxiliary adjective, yet is one word.
+            identity = code or ("VX" if morpheme[1] == "VX" else entry.id)
+            homograph = homographs.setdefault((entry.word.strip("-"), identity), new)
             homograph.tags.add(morpheme[1])
             homograph.origins |= _origins(entry)
             homograph.entries.append(entry)
@@ -137,7 +141,9 @@ def _apply_word_list(
     added = []
     for word in word_list:
         related = PREDICATES if word.tag in PREDICATES else NOMINALS
-        same_form = [h for tag in sorted(related) for h in inventory.get((word.form, tag), [])]
+        same_form = [
+            h for tag in sorted(related | {word.tag}) for h in inventory.get((word.form, tag), [])
+        ]
         same_code = [h for h in same_form if h.code == word.code and (h.code or word.tag in h.tags)]
         if word.code and not same_code:
             same_code = [Homograph(word.form, word.code, set(), {word.origin} - {""})]
@@ -161,10 +167,18 @@ def _link_derived_words(
     for entry in sorted(filter(morpheme_of, entries), key=lambda entry: entry.id):
         derived = DERIVED.fullmatch(entry.word) if TAGS.get(entry.pos) in PREDICATES else None
         for (start, form), uses in _parts(entry, analyses).items():
-            origins = {origin[start : start + len(form)] for origin in _origins(entry)} - {form}
+            is_root = derived and form == derived[1]
+            # A root is cut from the end, because a loanword's origin has its own length.
+            end = len(form) - len(entry.word) if is_root else start + len(form)
+            origins = {origin[start:end] for origin in _origins(entry)} - {form}
             matches = [h for h in nominals[form] if h.origins & origins]
-            if derived and form == derived[1]:
-                matches = matches or [h for h in nominals[form] if not (h.origins or origins)]
+            if is_root:
+                # Native words have no hanja to go by, and some hanja are missing or variants.
+                matches = matches or [
+                    h
+                    for h in nominals[form]
+                    if not (h.origins or origins) or _overlap(h, entry) > SAME_MEANING
+                ]
                 if not matches and len(uses) > 1:
                     new = Homograph(form, "", {"NNG", "XR"}, origins)
                     matches = [roots.setdefault((form, frozenset(origins)), new)]
@@ -206,13 +220,18 @@ def _gloss_bigrams(entry: Entry) -> Iterator[str]:
 
 
 def _number_the_unnumbered(homographs: list[Homograph]) -> None:
-    """Give k1, k2... in order of entry id to unnumbered words that share a form and a tag."""
+    """Give k1, k2... to the unnumbered words that share a form and a tag with another word.
+
+    All unnumbered words of a form are counted, in order of entry id, so that a word's number
+    depends on the dictionary and the code table alone.
+    """
     ambiguous = {h for group in _by_morpheme(homographs).values() if group[1:] for h in group}
     given: Counter[str] = Counter()
     for homograph in homographs:
-        if homograph in ambiguous and not homograph.code:
+        if not homograph.code:
             given[homograph.form] += 1
-            homograph.code = f"k{given[homograph.form]}"
+            if homograph in ambiguous:
+                homograph.code = f"k{given[homograph.form]}"
 
 
 def _find_uses(homograph: Homograph, analyses: Analyses) -> None:

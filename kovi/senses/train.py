@@ -14,14 +14,12 @@ from kovi.senses.inventory import build_inventory
 from kovi.senses.wordlist import ListedWord
 from kovi.text.senses import ContextEncoder, Quantized, SenseTagger
 
-ENCODER_STEPS = 800
-
 
 def train_tagger(
     entries: Sequence[Entry],
+    steps: int,
     word_list: Iterable[ListedWord] = (),
     running_text: Iterable[str] = (),
-    steps: int = ENCODER_STEPS,
 ) -> SenseTagger:
     """Train on all but the held-out examples. The word list and the text improve the priors."""
     random = np.random.default_rng(0)
@@ -35,13 +33,13 @@ def train_tagger(
 
 def fit_tagger(corpus: Corpus, encoder: ContextEncoder, random: np.random.Generator) -> SenseTagger:
     codes = [[homograph.code for homograph in homographs] for homographs in corpus.candidates]
-    codes = [[] if found == [""] else found for found in codes]
+    codes = [found if any(found) else [] for found in codes]
     first = np.cumsum([0, *map(len, codes)])
     weights = np.zeros((first[-1], encoder.view_widths.sum()), np.float32)
-    biases = np.zeros(first[-1], np.float32)
+    biases = np.zeros((first[-1], 2), np.float32)
     with progress_bar() as bar:
         for word in bar.track(np.flatnonzero(np.diff(first) > 1), description="Learning senses"):
             rows = slice(first[word], first[word + 1])
-            weights[rows], biases[rows] = fit_word(word, corpus, encoder, random)
+            weights[rows], biases[rows] = fit_word(int(word), corpus, encoder, random)
     flat_codes = np.array([code for found in codes for code in found])
     return SenseTagger(encoder, first, flat_codes, biases, Quantized.of(weights))

@@ -12,6 +12,7 @@ from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
 from kovi.senses.corpus import Corpus
+from kovi.senses.wordlist import HANJA
 from kovi.text.korean import kiwi
 from kovi.text.senses import Floats, unit
 from kovi.text.tokens import plain_pos
@@ -36,7 +37,7 @@ def principal_components(
     vectors: Floats, corpus: Corpus, width: int, whitening: float
 ) -> tuple[Floats, Floats]:
     """Centred, rotated unit vectors, and the rotation. A row of zeros is unknown and stays so."""
-    known = vectors.any(axis=1)
+    known = np.count_nonzero(vectors, axis=1) > 0
     share = np.sqrt(np.minimum(corpus.counts, 200), dtype=np.float32) * known
     share /= max(share.sum(), 1)
     centred = (vectors - share @ vectors) * known[:, None]
@@ -100,7 +101,7 @@ def _glosses(corpus: Corpus) -> csr_array:
         for homograph in corpus.candidates[word]:
             defining = corpus.words(corpus.definitions(homograph.entries))
             yield from map(str, defining[corpus.is_content[defining]])
-            yield from re.findall("[㐀-鿿]", "".join(homograph.origins)) * 2
+            yield from re.findall(HANJA, "".join(homograph.origins)) * 2
             glosses = (sense.vietnamese or "" for e in homograph.entries for sense in e.senses)
             for equivalent in re.split("[,;]", ",".join(glosses).lower()):
                 syllables = re.findall(r"[^\W\d]+", equivalent)

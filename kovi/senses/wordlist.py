@@ -1,12 +1,13 @@
 """The National Institute of Korean Language's 2003 list of words for learners, with ranks."""
 
+import csv
 import re
 import unicodedata
 from pathlib import Path
 from typing import NamedTuple
 
 from kovi.errors import KoviError
-from kovi.files import read_lines
+from kovi.files import read_text
 
 TAGS = {
     "명": "NNG",
@@ -21,11 +22,10 @@ TAGS = {
     "부": "MAG",
     "감": "IC",
 }
-# Rank, word and code, part of speech, then a hint that may start with hanja. Codes from 80 up
-# mark words that the Standard dictionary lacks.
-ROW = re.compile(
-    r'"?(\d*)"?[\t,;]\s*"?([가-힣]+)(?:([0-7]\d)|\d\d)?"?[\t,;]\s*"?(\w)"?[\t,;]\s*"?([㐀-鿿]*)'
-)
+# Codes from 80 up mark words that the Standard dictionary lacks.
+WORD = re.compile(r"([가-힣]+)(?:([0-7]\d)|\d\d)?")
+RANK = re.compile(r"(?:\d+(?:[,.\s]\d{3})*)?")
+HANJA = "[\u3400-\u9fff]"
 
 
 class ListedWord(NamedTuple):
@@ -38,12 +38,17 @@ class ListedWord(NamedTuple):
 
 def read_word_list(path: Path) -> list[ListedWord]:
     """Read the list's columns 순위, 단어, 품사 and 풀이, saved as TSV or CSV."""
+    text = unicodedata.normalize("NFC", read_text(path))
     words = []
-    for line in read_lines(path):
-        if (row := ROW.match(unicodedata.normalize("NFC", line.strip(" ")))) and row[4] in TAGS:
-            rank, word, code, pos, origin = row.groups("")
-            form = word.removesuffix("다") if TAGS[pos].startswith("V") else word
-            words.append(ListedWord(form, TAGS[pos], code, origin, int(rank) if rank else None))
+    for row in csv.reader(text.splitlines(), delimiter=max("\t;,", key=text.count)):
+        rank, spelling, pos, hint = [cell.strip() for cell in [*row, "", "", "", ""][:4]]
+        if (word := WORD.fullmatch(spelling)) and (tag := TAGS.get(pos)):
+            if not RANK.fullmatch(rank):
+                raise KoviError(f"{path}: the rank of {spelling} is {rank!r}, not a whole number")
+            form = word[1].removesuffix("다") if tag.startswith("V") else word[1]
+            origin = "".join(re.findall(f"^{HANJA}+", hint))
+            number = int(re.sub(r"\D", "", rank)) if rank else None
+            words.append(ListedWord(form, tag, word[2] or "", origin, number))
     if not words:
-        raise KoviError(f"{path} has no row of the form rank, word, part of speech, hint.")
+        raise KoviError(f"{path} has no row of the form rank, word, part of speech, hint")
     return words

@@ -51,6 +51,7 @@ class Vocabulary:
             self.ids[tag][form] = word
         tags, self.tags = np.unique([tag for _, tag in morphemes], return_inverse=True)
         self.kinds = np.array([KINDS.get(plain_pos(tag), 0) for tag in tags])[self.tags]
+        self.makes_predicate = np.array([tag[:3] in ("XSV", "XSA") for tag in tags])[self.tags]
         self.cues_per_kind = len(OFFSETS) + 4 * len(tags)
 
     def stream(self, sentences: Sequence[Sequence[Token]]) -> Stream:
@@ -71,7 +72,11 @@ class Vocabulary:
         """
         around, target = positions[:, None] + OFFSETS, stream.words[positions, None]
         words = stream.words[around]
-        words *= (stream.sentence[around] == stream.sentence[positions, None]) & (words != target)
+        # A context ends with the sentence, or where the word recurs, perhaps in another sense.
+        inside = (words != 0) & (words != target)
+        for outwards in inside[:, RADIUS - 1 :: -1], inside[:, RADIUS:]:
+            outwards[:] = np.logical_and.accumulate(outwards, axis=1)
+        words *= inside
         by_side = len(OFFSETS) + 2 * (OFFSETS > 0)
         cues = np.broadcast_arrays(
             np.arange(len(OFFSETS)),
@@ -136,7 +141,7 @@ class SenseTagger:
     encoder: ContextEncoder
     first_candidate: Ints  # word w can be any candidate from [w] up to [w + 1]
     codes: NDArray[np.str_]  # [candidate]
-    biases: Floats  # [candidate], from how common it is in running text
+    biases: Floats  # [candidate, 2], from how common it is alone, and as the root of a 하다 word
     weights: Quantized  # [candidate, context]
 
     def tag(self, sentences: Sequence[Sequence[Token]]) -> list[list[Token]]:
@@ -148,7 +153,7 @@ class SenseTagger:
         ambiguous = np.flatnonzero(counts > 1)
         for start in range(0, len(ambiguous), CHUNK):
             at = ambiguous[start : start + CHUNK]
-            scores = self._score(self.encoder.encode(stream, at), chosen[at], counts[at])
+            scores = self._score(stream, at, chosen[at], counts[at])
             chosen[at] += scores.argmax(axis=1)
             confidence[at] = 1 / np.exp(scores - scores.max(axis=1, keepdims=True)).sum(axis=1)
 
@@ -164,16 +169,18 @@ class SenseTagger:
         """The code that the word gets when its context says nothing."""
         word = self.encoder.vocabulary.ids[token.pos].get(token.form, 0)
         first, last = self.first_candidate[word : word + 2]
-        return str(self.codes[first + self.biases[first:last].argmax()]) if last > first else ""
+        return str(self.codes[first + self.biases[first:last, 0].argmax()]) if last > first else ""
 
-    def _score(self, contexts: Floats, first: Ints, counts: Ints) -> Floats:
+    def _score(self, stream: Stream, positions: Ints, first: Ints, counts: Ints) -> Floats:
         """Logits [word, its candidates], padded with minus infinity."""
+        contexts = self.encoder.encode(stream, positions)
+        is_root = self.encoder.vocabulary.makes_predicate[stream.words[positions + 1]].astype(int)
         scores = np.full((len(counts), counts.max()), -np.inf, np.float32)
         for place in range(counts.max()):
             words = np.flatnonzero(counts > place)
             candidates = first[words] + place
             fit = np.einsum("ij,ij->i", contexts[words], self.weights.rows(candidates))
-            scores[words, place] = fit + self.biases[candidates]
+            scores[words, place] = fit + self.biases[candidates, is_root[words]]
         return scores
 
     def save(self, path: Path) -> None:
