@@ -4,20 +4,18 @@ The official download is a zip of XML or JSON files in the Lexical Markup Framew
 `entries.jsonl.gz` holds one `Entry` a line, with the field names used here.
 """
 
-import gzip
 import html
 import json
 import unicodedata
-import zipfile
-import zlib
 from collections.abc import Iterator
 from io import BytesIO
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
 
 from lxml import etree
 from pydantic import BaseModel, ValidationError
 
+from kovi.bitext.readers.inputs import Input, inputs
 from kovi.errors import KoviError
 
 # An LMF element as the JSON export has it: attributes, `feat` pairs and children by tag name.
@@ -27,7 +25,6 @@ EXAMPLE_TYPES = {"구": "phrase", "문장": "sentence", "대화": "dialogue"}
 NO_EQUIVALENT = "(Không có từ tương ứng)"
 # XML forbids these, yet the export has some.
 CONTROL_BYTES = bytes(set(range(32)) - set(b"\t\n\r"))
-DAMAGE = ValueError, EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile, etree.ParseError
 
 
 class Example(BaseModel):
@@ -57,8 +54,8 @@ class Entry(BaseModel):
 def read_entries(path: Path) -> list[Entry]:
     """Read the official zip, one XML or JSON file from it, or JSON Lines (gzipped or not)."""
     try:
-        entries = [entry for name, data in _files(path) for entry in _parse(name, data)]
-    except DAMAGE as error:
+        entries = [entry for file in inputs(path) for entry in _parse(file)]
+    except (ValueError, etree.ParseError) as error:
         raise KoviError(f"{path} is not a KRDict file: {_first_fault(error)}") from error
     if not entries:
         raise KoviError(f"{path} holds no KRDict entry; give the official zip or entries.jsonl.gz")
@@ -72,29 +69,16 @@ def _first_fault(error: Exception) -> str:
     return str(error)
 
 
-def _files(path: Path) -> Iterator[tuple[str, bytes]]:
-    if path.suffix.lower() == ".zip":
-        with zipfile.ZipFile(path) as archive:
-            for name in sorted(archive.namelist()):
-                if not PurePosixPath(name).name.startswith("."):  # macOS adds ._ files
-                    yield name, archive.read(name)
-    elif path.suffix.lower() == ".gz":
-        yield path.stem, gzip.decompress(path.read_bytes())
-    else:
-        yield path.name, path.read_bytes()
-
-
-def _parse(name: str, data: bytes) -> Iterator[Entry]:
-    match PurePosixPath(name).suffix.lower():
+def _parse(file: Input) -> Iterator[Entry]:
+    match file.suffix:
         case ".jsonl":
-            lines = data.decode(json.detect_encoding(data)).split("\n")
-            yield from (Entry.model_validate_json(line) for line in lines if line.strip())
+            yield from (Entry.model_validate_json(line) for line in file.lines() if line.strip())
         case ".json":
-            for resource in _children(json.loads(data, strict=False), "LexicalResource"):
+            for resource in _children(json.load(file.whole(), strict=False), "LexicalResource"):
                 for lexicon in _children(resource, "Lexicon"):
                     yield from map(_entry, _children(lexicon, "LexicalEntry"))
         case ".xml":
-            stream = BytesIO(data.translate(None, CONTROL_BYTES))
+            stream = BytesIO(file.whole().getvalue().translate(None, CONTROL_BYTES))
             for _, element in etree.iterparse(stream, tag="LexicalEntry", resolve_entities=False):
                 yield _entry(_node(element))
                 element.clear()

@@ -76,7 +76,7 @@ def fit_word(
     is_root = np.array([corpus.vocabulary.makes_predicate[words[at + 1]].any() for at in derived])
     only_root = is_root & [not (homograph.uses or homograph.rank) for homograph in homographs]
     biases = prior[:, None] + PROOF * np.c_[~only_root, is_root]
-    return SHARPNESS * weights.T / TEMPERATURE, biases / TEMPERATURE
+    return SHARPNESS / TEMPERATURE * weights.T, biases / TEMPERATURE
 
 
 def estimate_shares(likelihood: Floats, guess: Floats, trust: float) -> tuple[Floats, Floats]:
