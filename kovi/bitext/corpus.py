@@ -40,13 +40,13 @@ def build_corpus(
 ) -> None:
     """Write train.parquet, dev.parquet, one file for each test, dropped.tsv and report.html.
 
-    Given dev and test sets are only normalised. A missing `dev`, or a `test` if no test is given,
-    is drawn from the cleaned pairs.
+    Given dev and test sets are only normalised. A missing `dev` or `test` is drawn from the
+    cleaned pairs.
     """
     given = {"dev": dev, **tests}
     sets = {name: _read_given(source) for name, source in given.items() if source}
     missing = {} if dev else {"dev": settings.dev_size}
-    missing |= {} if tests else {"test": settings.test_size}
+    missing |= {} if "test" in tests else {"test": settings.test_size}
     weights: dict[str, float] = {}
     with (
         open_ledger(folder / "dropped.tsv", folder / "report.html") as ledger,

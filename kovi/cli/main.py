@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from kovi.cli import analyze, corpus, experiment, phrases
+from kovi.cli import analyze, corpus, experiment, phrases, senses
 from kovi.cli.score import score
 from kovi.cli.sources import sources
 from kovi.cli.translate import translate
@@ -29,6 +29,7 @@ app.command()(score)
 app.command()(corpus.clean)
 app.command()(corpus.align)
 app.command()(sources)
+app.add_typer(senses.app, name="senses")
 app.add_typer(phrases.app, name="phrases")
 
 
