@@ -1,7 +1,8 @@
 """Whether a side is in its own language. Names and terms that both sides share do not count."""
 
 import re
-import unicodedata
+
+from kovi.text.spelling import is_syllable
 
 _NOT_HANGUL = re.compile("[^가-힣ㄱ-ㅣ]+")
 _OTHER_WORD = re.compile(r"[^\W\d_가-힣ㄱ-ㅣ]+")
@@ -9,13 +10,6 @@ _WORD = re.compile(r"[^\W\d_]+")
 _OTHER_SCRIPT = re.compile(r"[^\W\d_\x00-\u036f\u1e00-\u1eff]")
 # French, Spanish and Portuguese have the other accents too.
 _ONLY_VIETNAMESE = re.compile("[đơưẠ-ỹĐƠƯ]")
-# Vietnamese spelling without its accents: an onset, then a rhyme that is closed or open.
-_SYLLABLE = re.compile(
-    r"(?:ngh|[cgknpt]h|gi|ng|qu|tr|[bcdđghklmnprstvx])?"
-    r"(?:(?:[aeiouy]|[iy]e|o[aeo]|u[aeoy]|uye)(?:ch|n[gh]|[cmnpt])?"
-    r"|[oaeu][iuy]|[ae]o|i[au]|[iy]eu|oa[ioy]|oeo|uay|uo[iu]|uy[au])"
-)
-_ACCENT = re.compile("[\u0300-\u036f]")
 
 
 def is_korean(ko: str, vi: str) -> bool:
@@ -41,7 +35,7 @@ def is_vietnamese(vi: str, ko: str) -> bool:
         words[1:] = filter(str.islower, words[1:])  # names may be foreign
     accented = foreign = 0
     for word in words:
-        if not _SYLLABLE.fullmatch(_unaccented(word.lower())):
+        if not is_syllable(word):
             foreign += 1
         elif not word.isascii():
             accented += 1
@@ -55,7 +49,3 @@ def _is_other_script(vi: str, ko: str) -> bool:
     other = _OTHER_SCRIPT.findall(vi)
     latin = sum(map(str.isalpha, vi)) - len(other)
     return not latin or 2 * sum(letter not in ko for letter in other) > latin or len(other) > latin
-
-
-def _unaccented(word: str) -> str:
-    return _ACCENT.sub("", unicodedata.normalize("NFD", word))

@@ -11,8 +11,11 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from zlib import crc32
 
+from kovi.text.spelling import is_syllable
+
 KOREAN_WORD = re.compile(r"[가-힣]+|\d+(?:[.,]\d+)*|[A-Za-z]{2,}")
 VIETNAMESE_WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+|[^\w\s]")
+
 SYLLABLE, COPY, SOUND = "·", "=", "~"
 """The first character of a unit that is a Hangul syllable, is copied, or is a name's sound."""
 COPY_BUCKETS = 4096
@@ -25,9 +28,6 @@ _OPENS_ENDING = (
     "이가은는을를의에와과도만로으부까보처들께마밖뿐인일임입였예라나"
     "다고게기지아어았었여서면며니려러야요세시셨습겠던더든자죠네느음거"
     "하한할함합해했히되된될됨됩돼됐적스받"
-)
-_VIETNAMESE_SYLLABLE = re.compile(
-    r"(?:ngh|[cgknpt]h|gi|ng|qu|tr|[bcdđghklmnprstvx])?[aeiouy]{1,3}(?:ch|n[gh]|[cmnpt])?"
 )
 _HANGUL_SOUNDS = {
     jamo: sound
@@ -86,7 +86,7 @@ def vietnamese_units(word: str) -> list[str]:
         return [_copied(word)]
     if not word.isalpha():
         return []
-    if not word.isascii() or _VIETNAMESE_SYLLABLE.fullmatch(word):
+    if not word.isascii() or is_syllable(word):
         return [word]
     sounds = word
     for spelling, sound in _LATIN_SOUNDS:

@@ -8,12 +8,13 @@ from kovi.config.names import Lang
 from kovi.errors import KoviError
 from kovi.text.normalize import normalize
 from kovi.text.sentences import split_sentences
+from kovi.text.spelling import is_syllable
 from kovi.translation.clauses import clauses
 from kovi.translation.glossary import Glossary
 from kovi.translation.markup import ORNAMENT, Markup, hold_markup
 from kovi.translation.placeholders import mask
 from kovi.translation.sentence import Sentence, without_emphatic_capitals
-from kovi.translation.spans import find_spans, is_syllable
+from kovi.translation.spans import find_spans
 
 MAX_CHARACTERS = 1_000_000
 """The longest text. Memory grows with it, and not with the number of texts."""

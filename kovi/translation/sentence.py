@@ -4,8 +4,9 @@ import re
 from itertools import groupby
 from typing import NamedTuple, Self
 
+from kovi.text.spelling import is_syllable
 from kovi.translation.placeholders import PLACEHOLDER, PLACEHOLDERS, unmask
-from kovi.translation.spans import Span, is_syllable
+from kovi.translation.spans import Span
 
 _CLOSED = re.compile(r"(?:[!?…。！？~]|\.\.|\.[\"'”’)\]」』])[\"'”’)\]」』]*$")
 # With no mark of its own, such a sentence may be a question, which a full stop would deny.

@@ -1,7 +1,6 @@
 """What a model must not rewrite: addresses, markup, symbols, codes and numbers."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import lru_cache
@@ -10,6 +9,7 @@ from typing import NamedTuple
 from kovi.config.names import Lang
 from kovi.text import korean
 from kovi.text.numbers import find_numbers
+from kovi.text.spelling import is_syllable
 
 
 class Span(NamedTuple):
@@ -44,10 +44,6 @@ _WORD: dict[Lang, re.Pattern[str]] = {
 }
 _LETTERS = "[A-Za-zÀ-ÃÈ-ÊÌÍÒ-ÕÙÚÝà-ãè-êìíò-õùúýĂăĐđĨĩŨũƠơƯưẠ-ỹ]+"
 _ORDINARY = re.compile(f"{_LETTERS}(?:[-/]{_LETTERS})*|v\\.v")
-_SYLLABLE = re.compile(
-    r"(?:ngh|[cgknpt]h|gi|ng|qu|tr|[bcdđghklmnprstvx])?[aeiouy]{1,3}(?:ch|n[gh]|[cmnpt])?"
-)
-_ACCENT = re.compile("[\u0300-\u036f]")
 
 # Dates, times, versions, arguments and telephone numbers have no value to convert.
 _DIGIT_CODE = re.compile(
@@ -118,11 +114,6 @@ def _codes_and_numbers(text: str, position: int, end: int, lang: Lang) -> Iterat
         if rest and (lang == "ko" or _is_code(rest)):
             yield Span(start, word.end(), rest)
             position = word.end()
-
-
-def is_syllable(word: str) -> bool:
-    """Whether Vietnamese spelling allows a word."""
-    return bool(_SYLLABLE.fullmatch(_ACCENT.sub("", unicodedata.normalize("NFD", word.lower()))))
 
 
 @lru_cache(maxsize=1 << 14)

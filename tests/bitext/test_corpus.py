@@ -58,10 +58,10 @@ def test_given_sets_are_kept_whole_and_out_of_training(tmp_path):
     ]
     train = [source(tmp_path / "a.tsv", [*invented(30), *leaks])]
     dev = source(tmp_path / "dev.tsv", [held, ("&amp;  가", "not Vietnamese at all")])
-    sets = build(tmp_path / "out", train, dev, {"news": source(tmp_path / "n.tsv", invented(3))})
+    sets = build(tmp_path / "out", train, dev, {"test": source(tmp_path / "n.tsv", invented(3))})
     assert korean(sets["dev"]) == [held[0], "&amp; 가"]
     assert korean(sets["train"]) == [ko for ko, _ in invented(30)][3:]
-    assert set(sets) == {"train", "dev", "news"}
+    assert set(sets) == {"train", "dev", "test"}
 
 
 def test_weights_duplicates_and_the_record_of_drops(tmp_path, capsys):
