@@ -167,7 +167,7 @@ def resident_bytes(pid: int | str) -> int:
 
 def scale(data: Path, scratch: Path, largest: int) -> None:
     rows = []
-    for count in (largest // 4, largest):
+    for count in (largest // 10, largest):
         recombine(data, count, scratch / "pairs.tsv")
         config = {
             "output": f"run{count}",

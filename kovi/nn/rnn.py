@@ -81,13 +81,11 @@ class Rnn(Network):
         layers = [RecurrentProduct(matrix) for matrix in self.gates]
         query, combine, read = map(RecurrentProduct, (self.query, self.combine, state["memory"]))
         outputs, attention = [], []
-        for piece_gates in self.piece_gates(self.dropout(self.embed_target(previous.T))):
+        for piece_gates in self._piece_gates(previous.T):
             below = state["feed"]
             for index, layer in enumerate(layers):
                 gates = layer(torch.cat([below, state[f"hidden{index}"]], dim=1))
-                gates += self.gate_biases[index]
-                if index == 0:
-                    gates += piece_gates
+                gates += self.gate_biases[index] if index else piece_gates
                 hidden, state[f"cell{index}"] = _lstm_cell(gates, state[f"cell{index}"])
                 state[f"hidden{index}"] = hidden
                 below = self.dropout(hidden) if index + 1 < len(layers) else hidden
@@ -98,6 +96,12 @@ class Rnn(Network):
             outputs.append(state["feed"])
         state["attention"] = torch.cat(attention, dim=1)
         return torch.stack(outputs, dim=1), state
+
+    def _piece_gates(self, pieces: Tensor) -> Tensor:
+        """Most pieces of a batch are repeats, so each distinct one is projected once."""
+        distinct, places = pieces.unique(return_inverse=True)
+        gates = self.piece_gates(self.embed_target(distinct)) + self.gate_biases[0]
+        return nn.functional.embedding(places, gates)
 
 
 def _matrix(inputs: int, outputs: int) -> nn.Parameter:

@@ -3,6 +3,7 @@
 The stream has no hidden state: what comes next follows from the seed and a `Position`.
 """
 
+import signal
 from collections.abc import Iterator
 from itertools import count, pairwise
 from random import Random
@@ -161,5 +162,11 @@ def prefetched(lane: Lane, pin_memory: bool) -> Iterator[Batch]:
         num_workers=1,
         prefetch_factor=_PREFETCHED_BATCHES,
         pin_memory=pin_memory,
+        worker_init_fn=_ignore_ctrl_c,
     )
     return iter(loader)
+
+
+def _ignore_ctrl_c(_: int) -> None:
+    """The trainer finishes its step first, and needs batches until then."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -125,7 +125,9 @@ class Trainer:
                     self._save()
                     saved_at = self.state.seconds
                 if interrupted:
-                    raise KeyboardInterrupt
+                    raise KoviError(
+                        f"interrupted at step {self.state.step:,}; run the command again to go on"
+                    )
                 on_step(self._budget()[0])
         if self._workers.leads:
             self._checkpoints.load_best(self.network)
