@@ -26,3 +26,5 @@ model:
 training:
   epochs: 1.5
   learning_rate: 0.006
+decoding:
+  patience: 2

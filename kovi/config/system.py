@@ -84,13 +84,15 @@ class DecodingSettings(Section):
     beam_size: int = Field(2, ge=1, le=100)
     length_penalty: NonNegativeFloat = 1.3
     """Hypotheses are ranked by log P / length ** length_penalty."""
+    patience: float = Field(1.5, ge=1, le=10)
+    """A search stops when this many beams' worth of hypotheses have ended. The first are short."""
     segmentations: int = Field(1, ge=1, le=_SENTENCEPIECE_MAX_NBEST)
     """Translate this many best segmentations of the input and keep the best output."""
 
     @property
     def candidates(self) -> int:
-        """How many hypotheses must end before a search stops. The first to end are too short."""
-        return 1 if self.beam_size == 1 else 2 * self.beam_size
+        """How many hypotheses must end before a search stops."""
+        return 1 if self.beam_size == 1 else int(self.patience * self.beam_size)
 
 
 class Recipe(Section):

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 Beam = list[tuple[list[int], float]]
 """Output pieces with their score, best first."""
 
-_BATCH_SENTENCES = 64
+_BATCH_SENTENCES = 32
 _REPEAT_PIECES = 3
 
 
