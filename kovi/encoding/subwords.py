@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +18,10 @@ from kovi.encoding.marks import MARKS
 from kovi.errors import KoviError
 from kovi.nn.symbols import BOS, EOS, PAD, UNK
 
+_LONGEST_PIECE = 24
+_TOKENS_PER_PIECE = 10
+_CANDIDATES_PER_PIECE = 6
+
 
 class Subwords:
     def __init__(self, model: bytes) -> None:
@@ -26,17 +31,18 @@ class Subwords:
         self.starts_token: NDArray[np.bool_] = np.array([p.startswith(MARKS) for p in self.pieces])
 
     @classmethod
-    def train(cls, counts: Iterable[tuple[str, int]], settings: SubwordSettings) -> "Subwords":
+    def train(cls, counts: Counter[str], settings: SubwordSettings) -> "Subwords":
         """Learn pieces from marked tokens and their counts. A small corpus may give fewer."""
         model = io.BytesIO()
         with TemporaryDirectory() as folder:
-            table = Path(folder, "counts.tsv")
-            with table.open("w", encoding="utf-8", newline="") as stream:
-                stream.writelines(f"{text}\t{count}\n" for text, count in counts)
-                stream.writelines(f"{sign}\t1\n" for sign in MARKS)
+            table, seeds = Path(folder, "counts.tsv"), Path(folder, "seeds.tsv")
+            _write_counts(table, [*counts.items(), *((sign, 1) for sign in MARKS)])
+            is_unigram = settings.algorithm == "unigram"
+            _write_counts(seeds, _candidates(counts, settings.vocab_size) if is_unigram else [])
             try:
                 sentencepiece.SentencePieceTrainer.train(
                     input=[str(table)],
+                    seed_sentencepieces_file=str(seeds) if is_unigram else "",
                     model_writer=model,
                     model_type=settings.algorithm,
                     vocab_size=settings.vocab_size,
@@ -87,6 +93,26 @@ class Subwords:
         ]
 
 
+def _candidates(counts: Counter[str], vocab_size: int) -> list[tuple[str, int]]:
+    """The commonest substrings, for unigram training to start from.
+
+    SentencePiece's own choice ignores the counts, and misses even the commonest token if no
+    longer one starts with it.
+    """
+    substrings: Counter[str] = Counter()
+    for text, count in counts.most_common(_TOKENS_PER_PIECE * vocab_size):
+        for start in range(len(text)):
+            for end in range(start + 2, min(start + _LONGEST_PIECE, len(text)) + 1):
+                substrings[text[start:end]] += count
+    commonest = substrings.most_common(_CANDIDATES_PER_PIECE * vocab_size)
+    return [(text, count) for text, count in commonest if count > 1]
+
+
+def _write_counts(path: Path, counts: Iterable[tuple[str, int]]) -> None:
+    with path.open("w", encoding="utf-8", newline="") as stream:
+        stream.writelines(f"{text}\t{count}\n" for text, count in counts)
+
+
 _TRAINER_OPTIONS: dict[str, Any] = {
     "input_format": "tsv",
     # Together these make every text come back unchanged.
@@ -98,7 +124,7 @@ _TRAINER_OPTIONS: dict[str, Any] = {
     # Let the marks merge with letters and digits.
     "split_by_unicode_script": False,
     "split_by_number": False,
-    "max_sentencepiece_length": 24,
+    "max_sentencepiece_length": _LONGEST_PIECE,
     "hard_vocab_limit": False,
     "pad_id": PAD,
     "unk_id": UNK,

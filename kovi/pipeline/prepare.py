@@ -144,7 +144,7 @@ def _train_subwords(path: Path, settings: SubwordSettings) -> None:
     counts: Counter[str] = Counter()
     for token, count in AnalysedSplit(path.parent, "train").counts():
         counts[token.text] += count
-    subwords = Subwords.train(counts.items(), settings)
+    subwords = Subwords.train(counts, settings)
     if len(subwords) < settings.vocab_size:
         notice(f"{path.parent.name} yields {len(subwords):,} subwords, not {settings.vocab_size:,}")
     with atomic(path) as temporary:

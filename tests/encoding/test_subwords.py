@@ -28,7 +28,7 @@ def sentences(starter_pairs):
 
 @pytest.fixture(scope="module")
 def counts(sentences):
-    return Counter(mark(token) for tokens in sentences for token in tokens).items()
+    return Counter(mark(token) for tokens in sentences for token in tokens)
 
 
 @pytest.fixture(scope="module")
@@ -44,6 +44,21 @@ def test_piece_ids_alone_restore_the_text(counts, algorithm, text):
     vocabulary = Vocabulary(Subwords.train(counts, SubwordSettings(algorithm=algorithm)), {})
     (rows,) = vocabulary.encode(analyze(text, "ko"))
     assert restore(vocabulary.decode(rows[:, 0].tolist()), "ko") == text
+
+
+def test_the_commonest_tokens_are_single_pieces(counts, subwords):
+    assert [text for text, _ in counts.most_common(100) if len(subwords.best(text)) > 1] == []
+
+
+@pytest.mark.parametrize("text", ["▁<s>", "▁</s>", "▁<0x41>", "▁<unk>"])
+def test_text_may_look_like_a_special_piece(counts, text):
+    subwords = Subwords.train(counts + Counter({text: 50, f"‿{text[1:]}": 50}), SubwordSettings())
+    assert subwords.join(subwords.best(text)) == text
+
+
+def test_a_corpus_that_repeats_nothing_is_spelt_out():
+    subwords = Subwords.train(Counter(["▁가나", "▁다"]), SubwordSettings())
+    assert subwords.join(subwords.best("▁다가")) == "▁다가"
 
 
 def test_a_vocabulary_shrinks_to_fit_or_names_its_minimum(counts):
@@ -101,7 +116,7 @@ from kovi.encoding.subwords import Subwords
 subwords = Subwords(pathlib.Path({str(tmp_path / "model")!r}).read_bytes())
 for nbest in (None, 64):
     sample = segmenter(subwords, SubwordSettings(alpha=0.1, nbest=nbest))
-    print(sample({[text for text, _ in counts][:100]!r}, random.Random(1)))
+    print(sample({list(counts)[:100]!r}, random.Random(1)))
 """
     first, second = (subprocess.check_output([sys.executable, "-c", code]) for _ in range(2))
     assert first == second
