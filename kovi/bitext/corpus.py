@@ -16,7 +16,7 @@ from kovi.bitext.filters import Reason
 from kovi.bitext.pair import Pair
 from kovi.bitext.repair import normalized
 from kovi.bitext.sources import read_source
-from kovi.bitext.split import draw_sets
+from kovi.bitext.split import draw_sample, draw_sets
 from kovi.config.cleaning import Cleaning
 from kovi.config.sources import Source
 from kovi.errors import KoviError
@@ -60,6 +60,11 @@ def build_corpus(
             sets |= draw_sets(_read(cleaned), count, missing, [*chain(*sets.values())], seed)
             pairs = _read(cleaned)
         pairs = _without_held_out(pairs, HeldOut(chain(*sets.values())), ledger)
+        if settings.train_size:
+            usable = Path(scratch, "usable.parquet")
+            _write(usable, pairs)
+            drawn = draw_sample(_read(usable), settings.train_size, seed)
+            pairs = ledger.sift((p, None if drawn(p) else Reason.SURPLUS) for p in _read(usable))
         if not _write(folder / "train.parquet", ledger.keep(pairs), weights):
             raise KoviError(f"no pair is left to train on: {ledger.summary()}")
     for name, held in sets.items():

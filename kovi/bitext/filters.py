@@ -26,6 +26,7 @@ class Reason(StrEnum):
     MISALIGNED = "misaligned"
     DUPLICATE = "duplicate"
     HELD_OUT = "in dev or test"
+    SURPLUS = "beyond train_size"
 
 
 _LETTER = re.compile(r"[^\W\d_]")

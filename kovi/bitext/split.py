@@ -1,7 +1,7 @@
-"""A seeded choice of dev and test pairs."""
+"""Seeded choices of pairs: the dev and test sets, and a sample to train on."""
 
 import heapq
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from hashlib import blake2b
 
 from kovi.bitext.dedupe import HeldOut
@@ -33,7 +33,7 @@ def draw_sets(
         )
 
     def rank(pair: Pair) -> tuple[bool, bytes]:
-        return pair.ko.count(" ") < 2, blake2b(f"{seed} {pair.ko}".encode(), digest_size=8).digest()
+        return pair.ko.count(" ") < 2, _lot(pair.ko, seed)
 
     candidates = heapq.nsmallest(_CANDIDATES_PER_PAIR * total + 100, pairs, key=rank)
     sets: dict[str, list[Pair]] = {}
@@ -47,3 +47,17 @@ def draw_sets(
                 f"{len(sets[name]):,} are left for {name}"
             )
     return sets
+
+
+def draw_sample(pairs: Iterable[Pair], size: int, seed: int) -> Callable[[Pair], bool]:
+    """Tells which of `pairs` are in a sample of `size`. A larger sample contains a smaller one."""
+
+    def lot(pair: Pair) -> bytes:
+        return _lot(f"{pair.ko}\t{pair.vi}", seed)
+
+    last = max(heapq.nsmallest(size, map(lot, pairs)), default=b"")
+    return lambda pair: lot(pair) <= last
+
+
+def _lot(text: str, seed: int) -> bytes:
+    return blake2b(f"{seed} {text}".encode(), digest_size=8).digest()

@@ -19,3 +19,5 @@ class Cleaning(Section):
     dev_size: PositiveInt | None = None
     test_size: PositiveInt | None = None
     """Pairs to hold out where no such set is given: by default a twentieth, at most 1,000."""
+    train_size: PositiveInt | None = None
+    """Train on a seeded sample of this many clean pairs."""

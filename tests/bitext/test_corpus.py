@@ -36,6 +36,18 @@ def korean(rows):
     return [row["ko"] for row in rows]
 
 
+def test_train_size_takes_nested_samples_and_accounts_for_the_rest(tmp_path):
+    train = [source(tmp_path / "a.tsv", invented(200))]
+    small, large = (
+        build(tmp_path / str(size), train, settings=Cleaning(lexical=False, train_size=size))
+        for size in (30, 100)
+    )
+    assert (len(small["train"]), len(large["train"])) == (30, 100)
+    assert set(korean(small["train"])) < set(korean(large["train"]))
+    assert small["test"] == large["test"]
+    assert (tmp_path / "30" / "dropped.tsv").read_text("utf-8").count("beyond train_size") == 150
+
+
 def test_split_is_seeded_and_disjoint(tmp_path):
     pairs = list(invented(200))
     train = [source(tmp_path / "a.tsv", pairs)]
