@@ -18,6 +18,7 @@ from kovi.config.experiment import load_experiment
 from kovi.files import bundled
 from kovi.pipeline.layout import Layout
 from kovi.pipeline.train import Run
+from kovi.training.trainer import Trainer
 from kovi.training.workers import find_workers
 from kovi.translation.model import Model
 
@@ -33,6 +34,7 @@ SHAPES = {
 LIKE_THE_PEERS = [
     f"training={{optimizer: adamw, learning_rate: 0.001, batch_tokens: {peers.BATCH_TOKENS}}}",
     f"subwords={{vocab_size: {peers.VOCAB_SIZE}, sample: none}}",
+    "training.precision=float32",
     "variants=baseline",
 ]
 WITH_FACTORS = ["variants=morp-wsd-pos", "subwords.sample=both"]
@@ -47,14 +49,18 @@ def kovi(command: str, settings: list[str]) -> None:
 
 
 def kovi_run(settings: list[str]) -> Run:
-    experiment = load_experiment(CONFIG, settings)
+    experiment = load_experiment(CONFIG, [*settings, "training.device=cpu"])
     return Run(Layout(experiment), experiment.systems()[0])
+
+
+def start(run: Run) -> Trainer:
+    return run.start(find_workers(run.system.training)).trainer
 
 
 def kovi_rates(*variants: list[str]) -> list[float]:
     """Target tokens/s under each list of settings, taking turns, with the data path's share."""
     runs = [kovi_run(settings) for settings in variants]
-    trainers = [run.start(find_workers("cpu")).trainer for run in runs]
+    trainers = [start(run) for run in runs]
     seconds, tokens = np.zeros(len(runs)), np.zeros(len(runs))
     for interval in range(INTERVALS):
         for index, trainer in enumerate(trainers):
@@ -76,7 +82,7 @@ def batching_rate(batcher) -> float:
 
 def share_tokens(settings: list[str], folder: Path) -> None:
     """Give the peers exactly the pieces that kovi trains on."""
-    batcher = kovi_run(settings).start(find_workers("cpu")).trainer.data.train
+    batcher = start(kovi_run(settings)).data.train
     for side, encoder in (("src", batcher.source), ("tgt", batcher.target)):
         rows, starts, _ = encoder.encode(np.arange(len(encoder.text)), Random(0))
         sentences = [list(map(str, ids[:-1])) for ids in np.split(rows[:, 0], starts[1:])]
@@ -96,10 +102,14 @@ def throughput(data: Path, scratch: Path) -> dict[str, float]:
             for peer in ("opennmt", "eole")
         }
         fastest = max(rates.values())
-        (rates["kovi"],) = kovi_rates(settings)
+        rates["kovi"], rates["kovi_auto"] = kovi_rates(
+            settings, [*settings, "training.precision=auto"]
+        )
         report(f"{architecture}, target tokens/s: {rates}")
         results |= {f"{architecture}_{name}_tokens_per_s": rate for name, rate in rates.items()}
         results[f"{architecture}_throughput"] = rates["kovi"] / fastest
+        # The peers have no bfloat16 on a CPU, so this one is what a user gets, not like for like.
+        results[f"{architecture}_throughput_auto_precision"] = rates["kovi_auto"] / fastest
 
     # Morphemes change the lengths, so the plain side of this comparison has them too.
     settings = [*common, f"model={SHAPES['transformer']}", "model.dropout=0.1"]

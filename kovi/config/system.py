@@ -72,6 +72,8 @@ class TrainingSettings(Section):
     """Stop after this many validations in a row without a lower dev loss."""
     checkpoint_minutes: NonNegativeFloat = 1
     device: Literal["auto", "cpu", "cuda"] = "auto"
+    precision: Literal["auto", "float32"] = "auto"
+    """Of matrix products. `auto` takes bfloat16 where the hardware has it."""
     init_from: Path | None = None
     """A model folder to fine-tune. Its subwords and shape replace those set here."""
 

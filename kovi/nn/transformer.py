@@ -48,7 +48,13 @@ class Sublayer(nn.Module):
 def _attend(
     query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None, causal: bool = False
 ) -> Tensor:
-    mixed = nn.functional.scaled_dot_product_attention(query, key, value, mask, is_causal=causal)
+    # On a CPU, the kernel for sentences is several times slower in bfloat16.
+    with torch.autocast("cpu", enabled=False):
+        if query.is_cpu:
+            query, key, value = query.float(), key.float(), value.float()
+        mixed = nn.functional.scaled_dot_product_attention(
+            query, key, value, mask, is_causal=causal
+        )
     return mixed.transpose(1, 2).flatten(2)
 
 

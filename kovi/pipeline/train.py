@@ -38,7 +38,7 @@ def train(experiment: Experiment, systems: Sequence[System]) -> None:
     runs = [Run(layout, system) for system in {s.model_name: s for s in systems}.values()]
     waiting = [run for run in runs if not run.is_done()]
     with process_group():
-        if find_workers("cpu").leads:
+        if find_workers(experiment.training).leads:
             notice(f"Training {len(waiting)} of {len(runs)} models")
         started = time.monotonic()
         for done, run in enumerate(waiting):
@@ -80,7 +80,7 @@ class Run(NamedTuple):
         ignored = {
             "decoding": True,
             "grid": True,
-            "training": {"checkpoint_minutes", "device", "init_from"},
+            "training": {"checkpoint_minutes", "device", "precision", "init_from"},
         }
         return fingerprint(
             system.model_dump(mode="json", exclude=ignored),  # type: ignore[arg-type]
@@ -107,7 +107,7 @@ class Run(NamedTuple):
         return model.exists()
 
     def train(self, title: str) -> None:
-        workers = find_workers(self.system.training.device)
+        workers = find_workers(self.system.training)
         folder = self.layout.checkpoints(self.system)
         with exclusive(folder) if workers.leads else nullcontext():
             if workers.leads:

@@ -26,8 +26,7 @@ def rate_factor(step: int, progress: float, warmup_steps: int) -> float:
 
 def orthogonalize(matrices: Tensor) -> Tensor:
     """Push all singular values of [batch, rows, columns] toward 1. Rows must not be the longer."""
-    # The iteration runs on the small Gram matrix, and the wide one is multiplied once. It stays in
-    # float32: torch's own Muon uses bfloat16, which most CPUs only emulate.
+    # The iteration runs on the small Gram matrix, and the wide one is multiplied once.
     gram = matrices @ matrices.mT
     scale = gram.norm(dim=(1, 2), keepdim=True).clamp(min=1e-24)
     gram /= scale
@@ -43,7 +42,11 @@ def orthogonalize(matrices: Tensor) -> Tensor:
 class Muon(torch.optim.Optimizer):
     """Nesterov momentum, orthogonalised (Jordan et al., 2024). Equal shapes share each product."""
 
-    def __init__(self, matrices: Iterable[nn.Parameter], rate: float, weight_decay: float) -> None:
+    def __init__(
+        self, matrices: Iterable[nn.Parameter], rate: float, weight_decay: float, dtype: torch.dtype
+    ) -> None:
+        # torch's own Muon always works in bfloat16, which many CPUs only emulate.
+        self._dtype = dtype
         by_shape = defaultdict(list)
         for matrix in matrices:
             by_shape[tuple(sorted(matrix.shape))].append(matrix)
@@ -54,7 +57,7 @@ class Muon(torch.optim.Optimizer):
     def step(self, closure: Any = None) -> None:  # type: ignore[override]
         for group in self.param_groups:
             directions = [self._direction(matrix, group["momentum"]) for matrix in group["params"]]
-            updates = orthogonalize(torch.stack([_wide(direction) for direction in directions]))
+            updates = orthogonalize(torch.stack([_wide(d.to(self._dtype)) for d in directions]))
             # This scale gives an update the size of AdamW's, so that one rate serves both.
             rate = group["lr"] * 0.2 * updates.size(2) ** 0.5
             for matrix, update in zip(group["params"], updates, strict=True):
@@ -74,7 +77,7 @@ def _wide(matrix: Tensor) -> Tensor:
 
 
 class Optimizer:
-    def __init__(self, network: Network, settings: TrainingSettings) -> None:
+    def __init__(self, network: Network, settings: TrainingSettings, dtype: torch.dtype) -> None:
         self._settings = settings
         self._parameters = dict(network.named_parameters())
         hidden, tables, vectors = [], [], []
@@ -95,7 +98,7 @@ class Optimizer:
             torch.optim.AdamW(groups, adamw_rate, betas=(0.9, 0.98), fused=True)
         ]
         if hidden:
-            self._parts.append(Muon(hidden, rate, settings.weight_decay))
+            self._parts.append(Muon(hidden, rate, settings.weight_decay, dtype))
 
     def update(self, step: int, progress: float) -> None:
         """Apply and clear the gradients."""

@@ -45,7 +45,7 @@ class Trainer:
         self.data = data
         self._settings, self._seed = settings, seed
         self._checkpoints, self._workers = checkpoints, workers
-        self._optimizer = Optimizer(network, settings)
+        self._optimizer = Optimizer(network, settings, workers.dtype)
         self._epoch_sentences = float(data.weights.sum(dtype=np.float64))
         self._dev = data.dev.batches(np.arange(len(data.dev.source.text)), Random(0))
 

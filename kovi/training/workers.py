@@ -10,11 +10,14 @@ from typing import NamedTuple
 import torch
 from torch import distributed
 
+from kovi.config.system import TrainingSettings
 from kovi.errors import KoviError
 
 
 class Workers(NamedTuple):
     device: torch.device
+    dtype: torch.dtype
+    """The precision of matrix products. Weights and their moments are always float32."""
     rank: int = 0
     size: int = 1
 
@@ -35,23 +38,29 @@ class Workers(NamedTuple):
         self.total([0])
 
     def autocast(self) -> AbstractContextManager[object]:
-        native = self.device.type == "cuda" and torch.cuda.is_bf16_supported(
-            including_emulation=False
-        )
-        return torch.autocast(self.device.type, torch.bfloat16, enabled=native)
+        return torch.autocast(self.device.type, torch.bfloat16, self.dtype == torch.bfloat16)
 
 
-def find_workers(device_name: str) -> Workers:
-    if device_name == "cuda" and not torch.cuda.is_available():
+def find_workers(settings: TrainingSettings) -> Workers:
+    if settings.device == "cuda" and not torch.cuda.is_available():
         raise KoviError("training.device is cuda, but torch finds no GPU")
     device = torch.device("cpu")
-    if device_name != "cpu" and torch.cuda.is_available():
+    if settings.device != "cpu" and torch.cuda.is_available():
         device = torch.device("cuda", int(os.environ.get("LOCAL_RANK", 0)))
         torch.cuda.set_device(device)
+    is_short = settings.precision == "auto" and _has_bfloat16(device)
+    dtype = torch.bfloat16 if is_short else torch.float32
     _keep_freed_memory()
     if not distributed.is_initialized():
-        return Workers(device)
-    return Workers(device, distributed.get_rank(), distributed.get_world_size())
+        return Workers(device, dtype)
+    return Workers(device, dtype, distributed.get_rank(), distributed.get_world_size())
+
+
+def _has_bfloat16(device: torch.device) -> bool:
+    """In hardware: where it is emulated, it is slower than float32."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.cpu._is_avx512_bf16_supported()  # no public call before torch 2.13
 
 
 @contextmanager

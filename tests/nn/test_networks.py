@@ -101,7 +101,8 @@ def test_learns_to_reverse_unseen_sentences(architecture):
     network = new_network(architecture, scrambled=False).train()
     words = list(product(range(4, PIECES), repeat=3))
     held_out, seen = words[::17], [word for index, word in enumerate(words) if index % 17]
-    optimizer = Optimizer(network, TrainingSettings(learning_rate=0.02, warmup_steps=5))
+    settings = TrainingSettings(learning_rate=0.02, warmup_steps=5)
+    optimizer = Optimizer(network, settings, torch.float32)
     for step in range(150):
         chosen = [seen[index] for index in torch.randint(len(seen), (32,))]
         source, target = (batch([sentence(word[::way]) for word in chosen]) for way in (1, -1))

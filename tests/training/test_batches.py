@@ -16,7 +16,8 @@ from kovi.training.workers import find_workers
 @pytest.fixture(scope="module")
 def data(tiny_config):
     experiment = load_experiment(tiny_config)
-    return Run(Layout(experiment), experiment.systems()[0]).start(find_workers("cpu")).trainer.data
+    run = Run(Layout(experiment), experiment.systems()[0])
+    return run.start(find_workers(experiment.training)).trainer.data
 
 
 def lane(data, start=Position(), share=(0, 1), weights=None):  # noqa: B008

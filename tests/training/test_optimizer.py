@@ -16,6 +16,14 @@ def test_orthogonalize_keeps_directions_and_evens_their_sizes(shape):
     assert diagonal.max() < 1.4
 
 
+def test_orthogonalize_stays_bounded_in_bfloat16_on_a_gradient_of_low_rank():
+    torch.manual_seed(0)
+    gradients = torch.randn(4, 128, 3) @ torch.randn(4, 3, 384) + 0.01 * torch.randn(4, 128, 384)
+    sizes = torch.linalg.svdvals(orthogonalize(gradients.bfloat16()).float())
+    assert sizes[:, :3].min() > 0.6
+    assert sizes.max() < 1.4
+
+
 def test_a_zero_gradient_stays_zero():
     assert not orthogonalize(torch.zeros(1, 4, 8)).any()
 

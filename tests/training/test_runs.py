@@ -78,7 +78,7 @@ def test_a_broken_run_equals_an_unbroken_one_bit_for_bit(copy_config, architectu
 
 def test_two_processes_make_the_update_of_one_with_the_joined_batch(copy_config):
     one, two = copy_config(), copy_config()
-    settings = ["training.steps=6", "training.learning_rate=0.004"]
+    settings = ["training.steps=6", "training.learning_rate=0.004", "training.precision=float32"]
     train_here(one, *settings, "training.accumulate=4")
     torchrun = [
         "-m",
