@@ -51,6 +51,7 @@ def find_workers(settings: TrainingSettings) -> Workers:
     is_short = settings.precision == "auto" and _has_bfloat16(device)
     dtype = torch.bfloat16 if is_short else torch.float32
     _keep_freed_memory()
+    _keep_few_kernels()
     if not distributed.is_initialized():
         return Workers(device, dtype)
     return Workers(device, dtype, distributed.get_rank(), distributed.get_world_size())
@@ -84,3 +85,12 @@ def _keep_freed_memory() -> None:
         libc = ctypes.CDLL(None)
         libc.mallopt(trim_threshold, 1 << 30)
         libc.mallopt(mmap_threshold, 1 << 30)
+
+
+def _keep_few_kernels() -> None:
+    """oneDNN keeps a kernel for each of the last 1,024 shapes, and every batch has new ones.
+
+    They are seldom used again, and fragment the heap until it is twice as large, and slow.
+    """
+    for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(cache, "48")
