@@ -2,7 +2,7 @@
 
 DIR holds train.tsv and test.tsv. Each system is a whole process that turns raw lines into raw
 lines. BLEU is taken on the test set, which opens the input. With trained models this takes about
-five minutes; models that are missing are trained first. docs/translating.md has the figures.
+five minutes; models that are missing are trained first. docs/performance.md has the figures.
 """
 
 import argparse
