@@ -2,7 +2,7 @@
 
 quality   F1 of noise removal and of alignment; --semantic adds the rows that need LaBSE
 speed     pairs/s of whole commands, on an idle machine (Linux, about 2 minutes)
-scale     time and peak memory of `kovi prepare` on 0.5 and 2 million pairs (Linux)
+scale     time and memory to prepare 0.2 and 2 million pairs, and to start training (Linux)
 fit       the weights in kovi/bitext/evidence.py, from FLORES dev
 
 DIR holds krdict/train.tsv and, in test/, flores200_dev.tsv, flores200_devtest.tsv and wmt24pp.tsv.
@@ -165,26 +165,32 @@ def resident_bytes(pid: int | str) -> int:
     return pages * resource.getpagesize() + sum(map(resident_bytes, children))
 
 
+def seconds_and_gigabytes(*arguments: object) -> list[str]:
+    started, peak = time.perf_counter(), 0
+    with subprocess.Popen([*KOVI, *arguments]) as process:
+        while process.poll() is None:
+            peak = max(peak, resident_bytes(process.pid))
+            time.sleep(0.1)
+    if process.returncode:
+        sys.exit(f"kovi {arguments[0]} failed")
+    return [f"{time.perf_counter() - started:.0f}", f"{peak / 1e9:.2f}"]
+
+
 def scale(data: Path, scratch: Path, largest: int) -> None:
-    rows = []
+    rows, path = [], scratch / "config.yaml"
     for count in (largest // 10, largest):
         recombine(data, count, scratch / "pairs.tsv")
         config = {
             "output": f"run{count}",
             "corpus": {"train": "pairs.tsv"},
-            "variants": ["morp-wsd-pos"],
+            "variants": "morp-wsd-pos",
+            "directions": "ko-vi",
+            "training": {"steps": 1},
         }
-        (scratch / "config.yaml").write_text(json.dumps(config))
-        started, peak = time.perf_counter(), 0
-        with subprocess.Popen([*KOVI, "prepare", scratch / "config.yaml"]) as process:
-            while process.poll() is None:
-                peak = max(peak, resident_bytes(process.pid))
-                time.sleep(0.1)
-        if process.returncode:
-            sys.exit("kovi prepare failed")
-        seconds = time.perf_counter() - started
-        rows.append([f"{count:,}", round(seconds), round(count / seconds), f"{peak / 1e9:.2f}"])
-    print_table("kovi prepare", ["pairs", "seconds", "pairs/s", "peak GB"], rows)
+        path.write_text(json.dumps(config))
+        prepared, started = (seconds_and_gigabytes(stage, path) for stage in ("prepare", "train"))
+        rows.append([f"{count:,}", *prepared, *started])
+    print_table("Scale", ["pairs", "prepare, s", "peak GB", "train 1 step, s", "peak GB"], rows)
 
 
 def main() -> None:

@@ -1,7 +1,6 @@
 """What kovi's cleaning and alignment are compared with: OpusFilter, Gale-Church and LaBSE."""
 
 import json
-import sys
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -37,17 +36,6 @@ print(json.dumps([align_blocks(ko, vi, Fitted) for ko, vi in json.load(open(sys.
 """
 
 
-def _program(name: str) -> Path:
-    """From an environment with OpusFilter and NLTK, which is made on first use."""
-    home = peers.CACHE / "opusfilter"
-    if not (home / "installed").exists():
-        peers.run(sys.executable, "-m", "venv", home)
-        # OpusFilter's language filter crashes with a newer py3langid.
-        peers.run(home / "bin/pip", "install", "opusfilter==3.3.1", "py3langid==0.3.0", "nltk")
-        (home / "installed").touch()
-    return home / "bin" / name
-
-
 def opusfilter_command(pairs: list, folder: Path, jobs: int) -> list[object]:
     for side, name in enumerate(["ko", "vi"]):
         peers.write_lines(folder / name, [pair[side] for pair in pairs])
@@ -57,7 +45,7 @@ def opusfilter_command(pairs: list, folder: Path, jobs: int) -> list[object]:
         "steps": [{"type": "filter", "parameters": parameters}],
     }
     (folder / "config.yaml").write_text(json.dumps(config))
-    return [_program("opusfilter"), "--overwrite", folder / "config.yaml"]
+    return [peers.program("opusfilter", "opusfilter"), "--overwrite", folder / "config.yaml"]
 
 
 def opusfilter_drops(pairs: list[Pair]) -> set[int]:
@@ -78,7 +66,8 @@ def gale_church(documents: list[Document]) -> list[Beads]:
     with TemporaryDirectory() as folder:
         lengths = Path(folder, "lengths.json")
         lengths.write_text(json.dumps([[[*map(len, side)] for side in sides] for sides in split]))
-        alignments = json.loads(peers.run(_program("python"), "-c", _GALE_CHURCH, lengths))
+        python = peers.program("opusfilter", "python")
+        alignments = json.loads(peers.run(python, "-c", _GALE_CHURCH, lengths))
     return [
         {
             (

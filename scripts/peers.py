@@ -24,11 +24,14 @@ VOCAB_SIZE = 4000
 
 _INSTALLS = {
     "opennmt": [
+        TORCH,
         "--no-deps OpenNMT-py==3.5.1",
         f"{TORCH} configargparse ctranslate2>=4,<5 tensorboard flask waitress pyonmttok>=1.37,<2 "
         "pyyaml sacrebleu rapidfuzz pyahocorasick fasttext-wheel spacy six sentencepiece",
     ],
-    "eole": [f"{TORCH} eole==0.6.4 aiohttp"],
+    "eole": [TORCH, f"{TORCH} eole==0.6.4 aiohttp"],
+    # Its language filter crashes with a newer py3langid.
+    "opusfilter": ["opusfilter==3.3.1 py3langid==0.3.0 nltk"],
 }
 # The settings under which the peers learn fastest on this corpus. kovi has no attention dropout,
 # so they are spared it too.
@@ -116,7 +119,7 @@ def program(peer: str, name: str) -> Path:
     if not (home / "installed").exists():
         print(f"Installing {peer} into {home}", file=sys.stderr)
         run(sys.executable, "-m", "venv", home)
-        for arguments in [TORCH, *_INSTALLS[peer]]:
+        for arguments in _INSTALLS[peer]:
             run(home / "bin" / "pip", "install", *arguments.split())
         (home / "installed").touch()
     return home / "bin" / name
