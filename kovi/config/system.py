@@ -42,7 +42,7 @@ class ModelSettings(Section):
     feed_forward: PositiveInt = 768
     dropout: Fraction = 0.1
     min_sense_count: PositiveInt = 5
-    """A source word's sense gets an embedding if training shows it this often."""
+    """A source word's sense gets an embedding if training shows it this often, and a rival."""
 
     @model_validator(mode="after")
     def _check_shape(self) -> Self:

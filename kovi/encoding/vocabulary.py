@@ -39,6 +39,13 @@ _FACTORS: dict[str, Callable[[TokenType], str]] = {
 }
 
 
+def _telling_senses(senses: Counter[str], least: int) -> Counter[str]:
+    """Those seen often enough, and with a rival. A word's only sense says no more than the word."""
+    words = {sense: sense.rpartition("_")[0] for sense in senses}
+    meanings = Counter(words.values())
+    return Counter({s: n for s, n in senses.items() if n >= least and meanings[words[s]] > 1})
+
+
 class Vocabulary:
     def __init__(self, subwords: Subwords, factors: dict[str, list[str]]) -> None:
         """`factors` lists the labels of each factor. Label 0 is "", for none or unknown."""
@@ -62,10 +69,9 @@ class Vocabulary:
         for token, count in counts if seen else ():
             for name, labels in seen.items():
                 labels[_FACTORS[name](token)] += count
-        factors = {}
-        for name, labels in seen.items():
-            least = system.model.min_sense_count if name == "sense" else 1
-            factors[name] = ["", *sorted(text for text, n in labels.items() if text and n >= least)]
+        if "sense" in seen:
+            seen["sense"] = _telling_senses(seen["sense"], system.model.min_sense_count)
+        factors = {name: ["", *sorted(filter(None, labels))] for name, labels in seen.items()}
         return cls(subwords, factors)
 
     @classmethod

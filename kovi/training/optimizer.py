@@ -1,5 +1,6 @@
 """Muon for the hidden matrices, AdamW for the rest, and the learning-rate schedule."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import reduce
@@ -17,6 +18,8 @@ _MAX_GRADIENT_NORM = 1.0
 _NEWTON_SCHULZ = [(3.9, -6.5, 2.9), (3.4445, -4.775, 2.0315), (2.6, -2.6, 0.9)]
 # Most rows of an embedding table get a gradient only now and then, so they take longer strides.
 _ADAMW_RATE_BESIDE_MUON = 2
+# At the full rate a source factor's embedding grows as large as its piece's, and overfits.
+_FACTOR_RATE_SHARE = 0.25
 
 
 def rate_factor(step: int, progress: float, warmup_steps: int) -> float:
@@ -80,16 +83,19 @@ class Optimizer:
     def __init__(self, network: Network, settings: TrainingSettings, dtype: torch.dtype) -> None:
         self._settings = settings
         self._parameters = dict(network.named_parameters())
-        hidden, tables, vectors = [], [], []
+        hidden, tables, factors, vectors = [], [], [], []
         for name, parameter in self._parameters.items():
             if parameter.dim() == 1:
                 vectors.append(parameter)
+            elif re.match(r"source_embeddings\.[1-9]", name):
+                factors.append(parameter)
             elif "embedding" in name or "factor_heads" in name or settings.optimizer == "adamw":
                 tables.append(parameter)
             else:
                 hidden.append(parameter)
         groups: list[dict[str, Any]] = [
             {"params": tables, "weight_decay": settings.weight_decay},
+            {"params": factors, "weight_decay": settings.weight_decay, "share": _FACTOR_RATE_SHARE},
             {"params": vectors, "weight_decay": 0.0},
         ]
         rate = settings.learning_rate
@@ -103,10 +109,10 @@ class Optimizer:
     def update(self, step: int, progress: float) -> None:
         """Apply and clear the gradients."""
         nn.utils.clip_grad_norm_(self._parameters.values(), _MAX_GRADIENT_NORM)
-        factor = rate_factor(step, progress, self._settings.warmup_steps)
+        scheduled = rate_factor(step, progress, self._settings.warmup_steps)
         for part in self._parts:
             for group in part.param_groups:
-                group["lr"] = part.defaults["lr"] * factor
+                group["lr"] = part.defaults["lr"] * group.get("share", 1) * scheduled
             part.step()
             part.zero_grad()
 

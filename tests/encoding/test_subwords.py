@@ -84,12 +84,26 @@ def test_samples_follow_the_papers_distribution(subwords, sampling):
         assert drawn[tuple(cut)] / 5000 == pytest.approx(weight / sum(weights), abs=0.02)
 
 
+def test_only_frequent_senses_with_a_rival_are_embedded(subwords):
+    seen = {
+        ("▁배", "01"): 9,
+        ("‿배", "02"): 5,
+        ("▁배", "03"): 4,
+        ("▁친구", "02"): 9,
+        ("▁나", ""): 9,
+    }
+    counts = [(TokenType(text, sense, "NNG"), count) for (text, sense), count in seen.items()]
+    system = System(variant="morp-wsd", direction="ko-vi")
+    vocabulary = Vocabulary.build(subwords, counts, system, "source")
+    assert vocabulary.factors == {"sense": ["", "배_01", "배_02"]}
+
+
 @pytest.mark.parametrize("sampling", SAMPLINGS)
 @pytest.mark.parametrize(("direction", "side"), [("ko-vi", "source"), ("vi-ko", "target")])
 def test_factors_stay_in_step_with_sampled_pieces(
     tmp_path, sentences, subwords, sampling, direction, side
 ):
-    sentences = [*sentences[:80], analyze("뷁😀 배를 먹었다", "ko")]
+    sentences = [*sentences[:80], analyze("뷁😀 배를 먹고 배를 탔다", "ko")]
     write_analysed(tmp_path, [("train", [Chunk.of(sentences[:30]), Chunk.of(sentences[30:])])])
     text = AnalysedSplit(tmp_path, "train")
     system = System(variant="morp-wsd-pos", direction=direction, model={"min_sense_count": 1})
