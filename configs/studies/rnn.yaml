@@ -17,7 +17,7 @@ variants: [baseline, morp-wsd, morp-wsd-pos]
 
 model:
   architecture: rnn
-  width: 160
+  width: 128
   encoder_layers: 2
   decoder_layers: 2
   dropout: 0

@@ -1,5 +1,5 @@
 # Does subword regularisation (Kudo, 2018) help on a corpus small enough to overfit? Eight models.
-# docs/results.md has the findings, and says what the data folder holds.
+# It has not been run yet. docs/results.md says what the data folder holds.
 #
 #   kovi run configs/studies/subwords.yaml --set data=FOLDER
 
@@ -25,6 +25,8 @@ grid:
   - {subwords.algorithm: bpe}
   - {subwords.nbest: 64, subwords.alpha: 0.1}
   - {subwords.sample: [both, source, target]}
+  - {subwords.sample: both, decoding.segmentations: 8}
+  - {direction: vi-ko, subwords.sample: [none, both]}
 
 subwords:
   alpha: 0.2
