@@ -81,8 +81,8 @@ def speed(data: Data) -> None:
 
 
 @app.command()
-def scale(data: Data, pairs: int = 20_000) -> None:
-    """Build from `pairs` distinct pairs, and from ten times as many."""
+def scale(data: Data, pairs: int = 34_186) -> None:
+    """Build from `pairs` joined pairs, by default the corpus's size, and ten times as many."""
     rows = []
     with TemporaryDirectory() as scratch:
         corpus = Path(scratch) / "pairs.tsv"

@@ -10,15 +10,14 @@ from matplotlib.figure import Figure
 from kovi.config.names import Direction
 
 RESULTS = Path(__file__).parents[1] / "docs" / "results"
-STUDIES = {"variants": "Transformer", "rnn": "RNN", "subwords": "10,000 pairs"}
+STUDIES = {"variants": "Transformer", "rnn": "RNN"}
 
 
 def draw(axes: Axes, scores: pd.DataFrame) -> None:
     """A point and its 95% interval for each system, and a line at the first."""
-    names = scores.system.str.removeprefix("baseline ")
     margins = [scores.bleu - scores.bleu_low, scores.bleu_high - scores.bleu]
     axes.axvline(scores.bleu.iloc[0], color="#bbbbbb", linewidth=1)
-    axes.errorbar(scores.bleu, names, xerr=margins, fmt="o", color="#0072b2")
+    axes.errorbar(scores.bleu, scores.system, xerr=margins, fmt="o", color="#0072b2")
     axes.set_ylim(len(scores) - 0.5, -0.5)
     axes.spines[["top", "right"]].set_visible(False)
 
@@ -27,7 +26,7 @@ def main() -> None:
     tables = [pd.read_csv(RESULTS / f"{study}.csv").query("test == 'test'") for study in STUDIES]
     heights = [table.direction.value_counts().max() for table in tables]
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": "kovi", "font.size": 10}):
-        figure = Figure(figsize=(10, 6.5), layout="constrained")
+        figure = Figure(figsize=(9, 4), layout="constrained")
         grid = figure.subplots(len(tables), len(Direction), height_ratios=heights)
         for row, title, table in zip(grid, STUDIES.values(), tables, strict=True):
             for axes, direction in zip(row, Direction, strict=True):
