@@ -14,7 +14,7 @@ corpus:
 variants: [morp-wsd-pos]
 directions: [ko-vi, vi-ko]
 
-# Sized for about ten minutes a model on two cores. With more time, remove this section.
+# Sized for under ten minutes a model on two cores. With more time, remove this section.
 model:
   width: 192
   feed_forward: 512

@@ -14,7 +14,7 @@ from kovi.translation.placeholders import PLACEHOLDER, mend, misplaced
 
 Item = TypeVar("Item")
 
-UNSURE_BELOW = -1.0
+UNSURE_BELOW = -1.13
 """A score that marks a poor translation. scripts/check_translation.py calibrates it."""
 
 _WIDE_BEAM = 6

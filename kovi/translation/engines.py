@@ -3,6 +3,8 @@
 import os
 import sys
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
@@ -84,16 +86,13 @@ class CTranslate2Engine:
         prefer_avx512()
         import ctranslate2
 
+        # Batches side by side use the cores better than threads within one small product.
+        threads = {"inter_threads": min(usable_cores(), 8), "intra_threads": 1}
+        load = partial(ctranslate2.Translator, str(folder), max_queued_batches=-1, **threads)
         try:
-            # Batches side by side use the cores better than threads within one small product.
-            self._translator = ctranslate2.Translator(
-                str(folder),
-                device="cpu",
-                compute_type="default",
-                inter_threads=min(usable_cores(), 8),
-                intra_threads=1,
-                max_queued_batches=-1,
-            )
+            # Loading limits its own thread's OpenMP to one core, which would slow the user's torch.
+            with ThreadPoolExecutor(1) as apart:
+                self._translator = apart.submit(load).result()
         except (RuntimeError, ValueError) as error:
             raise KoviError(f"{folder} is damaged: {error}") from None
 

@@ -4,6 +4,7 @@ import shutil
 from random import Random
 
 import pytest
+import torch
 
 from kovi import normalize
 from kovi.config.system import DecodingSettings
@@ -15,6 +16,13 @@ from kovi.translation.model import Model
 
 def folder(run, direction):
     return run.output / "models" / f"morp-wsd-pos.{direction}"
+
+
+def test_translating_leaves_torch_its_threads(tiny_run):
+    threads = torch.get_num_threads()
+    model = Model.load(folder(tiny_run, "ko-vi"))
+    model.translate(model.analyze(["비가 옵니다."]))
+    assert torch.get_num_threads() == threads
 
 
 @pytest.mark.parametrize(("direction", "column"), [("ko-vi", 0), ("vi-ko", 1)])
