@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from kovi.config.names import Direction
 
 RESULTS = Path(__file__).parents[1] / "docs" / "results"
-STUDIES = {"variants": "Transformer", "rnn": "RNN"}
+STUDIES = {"variants": "Transformer"}
 
 
 def draw(axes: Axes, scores: pd.DataFrame) -> None:
@@ -23,16 +23,19 @@ def draw(axes: Axes, scores: pd.DataFrame) -> None:
 
 
 def main() -> None:
-    tables = [pd.read_csv(RESULTS / f"{study}.csv").query("test == 'test'") for study in STUDIES]
-    heights = [table.direction.value_counts().max() for table in tables]
+    studies = {
+        title: pd.read_csv(RESULTS / f"{name}.csv").query("test == 'test'")
+        for name, title in STUDIES.items()
+    }
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": "kovi", "font.size": 10}):
-        figure = Figure(figsize=(9, 4), layout="constrained")
-        grid = figure.subplots(len(tables), len(Direction), height_ratios=heights)
-        for row, title, table in zip(grid, STUDIES.values(), tables, strict=True):
-            for axes, direction in zip(row, Direction, strict=True):
-                draw(axes, table[table.direction == direction])
-                axes.set_title(f"{title}, {direction.source}→{direction.target}", loc="left")
-        figure.supxlabel("BLEU on the KRDict test set, with its 95% interval")
+        figure = Figure(figsize=(9, 0.4 + 1.7 * len(studies)), layout="constrained")
+        grid = figure.add_gridspec(len(studies), len(Direction))
+        for row, (title, scores) in enumerate(studies.items()):
+            for column, (direction, some) in enumerate(scores.groupby("direction")):
+                axes = figure.add_subplot(grid[row, column])
+                axes.set_title(f"{title}, {direction.replace('-', '→')}", loc="left")
+                draw(axes, some)
+        figure.supxlabel("BLEU on the KRDict test set, with its 95% interval", fontsize=10)
         figure.savefig(RESULTS / "chart.svg", metadata={"Date": None})
 
 
