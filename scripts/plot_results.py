@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from kovi.config.names import Direction
 
 RESULTS = Path(__file__).parents[1] / "docs" / "results"
-STUDIES = {"variants": "Transformer"}
+STUDIES = {"variants": "Transformer", "rnn": "RNN"}
 
 
 def draw(axes: Axes, scores: pd.DataFrame) -> None:
