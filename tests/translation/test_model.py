@@ -1,6 +1,7 @@
 import json
 import re
 import shutil
+from functools import partial
 from random import Random
 
 import pytest
@@ -18,11 +19,12 @@ def folder(run, direction):
     return run.output / "models" / f"morp-wsd-pos.{direction}"
 
 
-def test_translating_leaves_torch_its_threads(tiny_run):
-    threads = torch.get_num_threads()
+def test_translating_leaves_torch_its_threads(tiny_run, request):
+    request.addfinalizer(partial(torch.set_num_threads, torch.get_num_threads()))
+    torch.set_num_threads(2)
     model = Model.load(folder(tiny_run, "ko-vi"))
     model.translate(model.analyze(["비가 옵니다."]))
-    assert torch.get_num_threads() == threads
+    assert torch.get_num_threads() == 2
 
 
 @pytest.mark.parametrize(("direction", "column"), [("ko-vi", 0), ("vi-ko", 1)])
