@@ -165,15 +165,17 @@ def resident_bytes(pid: int | str) -> int:
     return pages * resource.getpagesize() + sum(map(resident_bytes, children))
 
 
-def seconds_and_gigabytes(*arguments: object) -> list[str]:
+def seconds_and_gigabytes(*arguments: object) -> tuple[float, float]:
+    """A kovi command's seconds, and the peak gigabytes of it and its workers together."""
+    command = [*KOVI, *map(str, arguments)]
     started, peak = time.perf_counter(), 0
-    with subprocess.Popen([*KOVI, *arguments]) as process:
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
             peak = max(peak, resident_bytes(process.pid))
-            time.sleep(0.1)
+            time.sleep(0.05)
     if process.returncode:
-        sys.exit(f"kovi {arguments[0]} failed")
-    return [f"{time.perf_counter() - started:.0f}", f"{peak / 1e9:.2f}"]
+        sys.exit(f"{' '.join(command)} failed")
+    return round(time.perf_counter() - started, 1), round(peak / 1e9, 2)
 
 
 def scale(data: Path, scratch: Path, largest: int) -> None:

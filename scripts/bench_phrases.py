@@ -8,7 +8,6 @@ python scripts/bench_phrases.py semantic --data DIR
 
 import re
 import subprocess
-import sys
 import time
 from collections import defaultdict
 from collections.abc import Iterable
@@ -18,7 +17,7 @@ from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
-from bench_corpus import recombine, resident_bytes
+from bench_corpus import recombine, seconds_and_gigabytes
 from build_lexicon import read
 
 from kovi.config.phrases import DEFAULT_ENCODER, DEFAULT_TERM_COUNT, DEFAULT_VARIANT
@@ -51,24 +50,11 @@ for pair in found:
 """
 
 
-def kovi_phrases(*arguments: object) -> tuple[float, float]:
-    """A command's seconds, and the peak gigabytes of it and its workers together."""
-    command = [sys.executable, "-m", "kovi", "phrases", *map(str, arguments)]
-    started, peak = time.perf_counter(), 0
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-        while process.poll() is None:
-            peak = max(peak, resident_bytes(process.pid))
-            time.sleep(0.05)
-    if process.returncode:
-        sys.exit(f"{' '.join(command)} failed")
-    return round(time.perf_counter() - started, 1), round(peak / 1e9, 2)
-
-
 def build(corpus: Path, table: Path) -> tuple[float, float]:
     warm_up = table.with_name("one.tsv")  # numba compiles once after installing
     write_text(warm_up, "물\tnước\n")
-    kovi_phrases("build", warm_up, "-o", table)
-    return kovi_phrases("build", corpus, "-o", table)
+    seconds_and_gigabytes("phrases", "build", warm_up, "-o", table)
+    return seconds_and_gigabytes("phrases", "build", corpus, "-o", table)
 
 
 @app.command()
@@ -76,7 +62,10 @@ def speed(data: Data) -> None:
     with TemporaryDirectory() as scratch:
         table = Path(scratch) / "table"
         rows = [["build", *build(data / "krdict/train.tsv", table)]]
-        rows += [[f"lookup {text}", *kovi_phrases("lookup", table, text)] for text in QUERIES]
+        rows += [
+            [f"lookup {text}", *seconds_and_gigabytes("phrases", "lookup", table, text)]
+            for text in QUERIES
+        ]
     print_table("Whole commands", ["", "seconds", "GB"], rows)
 
 

@@ -108,7 +108,7 @@ def throughput(data: Path, scratch: Path) -> dict[str, float]:
         report(f"{architecture}, target tokens/s: {rates}")
         results |= {f"{architecture}_{name}_tokens_per_s": rate for name, rate in rates.items()}
         results[f"{architecture}_throughput"] = rates["kovi"] / fastest
-        # The peers have no bfloat16 on a CPU, so this one is what a user gets, not like for like.
+        # The peers run in float32, so this is what a user gets by default, and not like for like.
         results[f"{architecture}_throughput_auto_precision"] = rates["kovi_auto"] / fastest
 
     # Morphemes change the lengths, so the plain side of this comparison has them too.
