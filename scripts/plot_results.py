@@ -10,14 +10,15 @@ from matplotlib.figure import Figure
 from kovi.config.names import Direction
 
 RESULTS = Path(__file__).parents[1] / "docs" / "results"
-STUDIES = {"variants": "Transformer", "rnn": "RNN"}
+STUDIES = {"variants": "Transformer", "rnn": "RNN", "subwords": "10,000 pairs"}
 
 
 def draw(axes: Axes, scores: pd.DataFrame) -> None:
     """A point and its 95% interval for each system, and a line at the first."""
     margins = [scores.bleu - scores.bleu_low, scores.bleu_high - scores.bleu]
     axes.axvline(scores.bleu.iloc[0], color="#bbbbbb", linewidth=1)
-    axes.errorbar(scores.bleu, scores.system, xerr=margins, fmt="o", color="#0072b2")
+    labels = scores.system.str.removeprefix("baseline ")
+    axes.errorbar(scores.bleu, labels, xerr=margins, fmt="o", color="#0072b2")
     axes.set_ylim(len(scores) - 0.5, -0.5)
     axes.spines[["top", "right"]].set_visible(False)
 
@@ -28,8 +29,9 @@ def main() -> None:
         for name, title in STUDIES.items()
     }
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": "kovi", "font.size": 10}):
-        figure = Figure(figsize=(9, 0.4 + 1.7 * len(studies)), layout="constrained")
-        grid = figure.add_gridspec(len(studies), len(Direction))
+        heights = [scores.direction.value_counts().max() + 1 for scores in studies.values()]
+        figure = Figure(figsize=(10, 1.5 + 0.27 * sum(heights)), layout="constrained")
+        grid = figure.add_gridspec(len(studies), len(Direction), height_ratios=heights)
         for row, (title, scores) in enumerate(studies.items()):
             for column, (direction, some) in enumerate(scores.groupby("direction")):
                 axes = figure.add_subplot(grid[row, column])

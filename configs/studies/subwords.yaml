@@ -1,5 +1,5 @@
-# Does subword regularisation (Kudo, 2018) help on a corpus small enough to overfit? Eight models.
-# It has not been run yet. docs/results.md says what the data folder holds.
+# Does subword regularisation (Kudo, 2018) help on a corpus small enough to overfit? Nine models.
+# docs/results.md has the findings, and says what the data folder holds.
 #
 #   kovi run configs/studies/subwords.yaml --set data=FOLDER
 
@@ -24,22 +24,25 @@ grid:
   - {subwords.sample: none}
   - {subwords.algorithm: bpe}
   - {subwords.nbest: 64, subwords.alpha: 0.1}
-  - {subwords.sample: [both, source, target]}
-  - {subwords.sample: both, decoding.segmentations: 8}
+  - {subwords.alpha: [0.2, 0.5]}
+  - {subwords.sample: [source, target]}
+  - {subwords.alpha: 0.2, decoding.segmentations: 8}
+  - {subwords.alpha: 0.2, decoding.segmentations: [1, 8], decoding.length_penalty: 1.0}
   - {direction: vi-ko, subwords.sample: [none, both]}
 
 subwords:
+  sample: both
   alpha: 0.2
 
 model:
-  width: 160
-  feed_forward: 448
+  width: 128
+  feed_forward: 384
+  positions: sinusoidal
 
 training:
-  epochs: 20
+  epochs: 16
   batch_tokens: 1500
-  validate_every: 150
-  patience: 100              # every model runs all its epochs, and keeps its best weights
+  validate_every: 10000      # only at the end, so every model keeps its last weights
 
 decoding:
   beam_size: 5
