@@ -14,7 +14,10 @@ corpus:
 variants: [morp-wsd-pos]
 directions: [ko-vi, vi-ko]
 
-# Sized for under ten minutes a model on two cores. With more time, remove this section.
+# Sized for under ten minutes a model on two cores. With more time, remove these two sections.
+subwords:
+  alpha: 0.5
+
 model:
   width: 192
   feed_forward: 512

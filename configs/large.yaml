@@ -39,5 +39,4 @@ training:
   learning_rate: 0.001
   warmup_steps: 1000
   validate_every: 2000
-  patience: 10
   checkpoint_minutes: 10

@@ -26,6 +26,7 @@ variants: [morp-wsd-pos]
 # The model and schedule of large.yaml, with more steps.
 subwords:
   vocab_size: 24000
+  alpha: 0.5
 
 model:
   width: 512
@@ -42,5 +43,4 @@ training:
   learning_rate: 0.001
   warmup_steps: 1000
   validate_every: 2000
-  patience: 10
   checkpoint_minutes: 10

@@ -15,6 +15,7 @@ directions: [ko-vi, vi-ko]
 
 subwords:
   vocab_size: 2500
+  alpha: 0.5               # milder sampling suits so few epochs
 
 model:                     # remove this section for the default size
   width: 128
@@ -24,7 +25,6 @@ model:                     # remove this section for the default size
 
 training:
   epochs: 7                # or steps, or minutes
-  validate_every: 50
 
 note: >-
   Scores on so small a corpus only show the mechanics. They say nothing about

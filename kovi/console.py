@@ -29,16 +29,14 @@ def progress_bar() -> Progress:
     )
 
 
-def print_table(
-    title: str,
-    header: Sequence[str],
-    rows: Iterable[Sequence[object]],
-    console: Console | None = None,
-) -> None:
-    """Print to standard output, or to `console`. The first column is a label, the rest figures."""
+def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """The first column is a label, and the rest are figures."""
     table = Table(title=title, title_justify="left", box=None, min_width=len(title))
     for column, name in enumerate(header):
         table.add_column(name, justify="right" if column else "left", overflow="fold")
     for row in rows:
         table.add_row(*(f"{cell:,}" if isinstance(cell, int) else str(cell) for cell in row))
-    (console or Console(markup=False, highlight=False, emoji=False)).print(table, "")
+    console = Console(markup=False, highlight=False, emoji=False)
+    with console.capture() as captured:  # rich would exit by itself on a closed pipe
+        console.print(table, "")
+    print(captured.get(), end="", flush=True)

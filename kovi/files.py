@@ -6,8 +6,9 @@ import json
 import os
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -16,9 +17,13 @@ import chardet
 from kovi.errors import KoviError
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp949"]
+MAX_LINE = 1_000_000
+"""In characters, and above any paragraph. An analyser's time and memory grow with the line."""
 _SAMPLE_BYTES = 1 << 18
 
 ASSETS = Path(__file__).parent / "assets"
+BUNDLED_MODELS = ASSETS / "models"
+BUNDLED_SENSES = ASSETS / "senses" / "tagger.npz"
 
 
 def bundled(name: str) -> Path:
@@ -58,11 +63,45 @@ def read_text(path: Path | None) -> str:
         return text.read()
 
 
-def read_lines(path: Path | None) -> Iterator[str]:
-    """Lines without their ends. Unlike `str.splitlines`, U+2028 or a stray CR ends no line."""
+def split_lines(text: IO[str], name: object) -> Iterator[tuple[str, str]]:
+    """Each line and its end. Unlike `str.splitlines`, U+2028 or a stray CR ends no line."""
+    for number, whole in enumerate(iter(partial(text.readline, MAX_LINE + 2), ""), start=1):
+        line = whole.rstrip("\r\n")
+        if len(line) > MAX_LINE:
+            raise KoviError(f"{name}, line {number}: over {MAX_LINE:,} characters; break it up")
+        yield line, whole[len(line) :]
+
+
+def lines_with_ends(path: Path | None) -> Iterator[tuple[str, str]]:
     with open_text(path) as text:
-        for line in text:
-            yield line.rstrip("\r\n")
+        yield from split_lines(text, path or "standard input")
+
+
+def read_lines(path: Path | None) -> Iterator[str]:
+    return (line for line, _ in lines_with_ends(path))
+
+
+def refuse_inputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
+    """Compare files, since links and letter case disguise names. None is a standard stream."""
+    statuses = (path.stat() if path else os.fstat(sys.stdin.fileno()) for path in inputs)
+    taken = {(status.st_dev, status.st_ino) for status in statuses}
+    for output in filter(Path.is_file, filter(None, outputs)):
+        if (output.stat().st_dev, output.stat().st_ino) in taken:
+            raise KoviError(f"{output} is an input, and kovi never replaces one")
+
+
+@contextmanager
+def writing(path: Path | None) -> Iterator[IO[bytes]]:
+    """A file that appears whole or not at all. No path means standard output."""
+    if path is None:
+        yield sys.stdout.buffer
+        sys.stdout.flush()
+    elif path.exists() and not path.is_file():  # Renaming would replace a device or a pipe.
+        with path.open("wb") as stream:
+            yield stream
+    else:
+        with atomic(path.resolve()) as temporary, temporary.open("wb") as stream:
+            yield stream
 
 
 @contextmanager

@@ -165,9 +165,9 @@ def resident_bytes(pid: int | str) -> int:
     return pages * resource.getpagesize() + sum(map(resident_bytes, children))
 
 
-def seconds_and_gigabytes(*arguments: object) -> tuple[float, float]:
+def seconds_and_gigabytes(*arguments: object, program: list[str] = KOVI) -> tuple[float, float]:
     """A kovi command's seconds, and the peak gigabytes of it and its workers together."""
-    command = [*KOVI, *map(str, arguments)]
+    command = [*program, *map(str, arguments)]
     started, peak = time.perf_counter(), 0
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:

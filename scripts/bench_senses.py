@@ -12,10 +12,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 from kovi.bitext.krdict import read_entries
-from kovi.files import read_lines
+from kovi.files import BUNDLED_SENSES, read_lines
 from kovi.senses.evaluate import score, utagger_cases
 from kovi.text import korean
-from kovi.text.senses import BUNDLED_SENSES, SenseTagger
+from kovi.text.senses import SenseTagger
 
 HALVES = ("test", "dev")
 

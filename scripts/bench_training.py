@@ -17,6 +17,7 @@ import peers
 from kovi.config.experiment import load_experiment
 from kovi.files import bundled
 from kovi.pipeline.layout import Layout
+from kovi.pipeline.starting_point import starting_point
 from kovi.pipeline.train import Run
 from kovi.training.trainer import Trainer
 from kovi.training.workers import find_workers
@@ -28,7 +29,7 @@ KOVI = [sys.executable, "-m", "kovi"]
 INTERVAL = {"transformer": 12, "rnn": 5}
 INTERVALS = 4
 SHAPES = {
-    "transformer": "{width: 256, encoder_layers: 3, decoder_layers: 2, feed_forward: 768}",
+    "transformer": "{width: 256, decoder_layers: 2, feed_forward: 768, positions: sinusoidal}",
     "rnn": "{architecture: rnn, width: 500, encoder_layers: 2, decoder_layers: 2}",
 }
 LIKE_THE_PEERS = [
@@ -54,7 +55,7 @@ def kovi_run(settings: list[str]) -> Run:
 
 
 def start(run: Run) -> Trainer:
-    return run.start(find_workers(run.system.training)).trainer
+    return run.trainer(starting_point(*run), find_workers(run.system.training))
 
 
 def kovi_rates(*variants: list[str]) -> list[float]:

@@ -7,6 +7,7 @@ import yaml
 from hypothesis import settings
 
 from kovi.config.experiment import load_experiment
+from kovi.errors import KoviError
 from kovi.files import bundled, read_lines
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -20,6 +21,19 @@ TINY = {
     "model": {"width": 32, "encoder_layers": 1, "decoder_layers": 1, "feed_forward": 64},
     "training": {"steps": 60, "batch_tokens": 300, "learning_rate": 0.02, "warmup_steps": 5},
 }
+
+
+@pytest.fixture(scope="session")
+def encoder_name():
+    """A small multilingual encoder. Its tests are skipped where the hub is out of reach."""
+    from kovi.phrases.encoder import Encoder
+
+    name = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    try:
+        Encoder(name)
+    except KoviError as error:
+        pytest.skip(str(error))
+    return name
 
 
 @pytest.fixture(scope="session")

@@ -15,6 +15,9 @@ corpus:
 
 variants: [baseline, morp-wsd, morp-wsd-pos]
 
+subwords:
+  alpha: 0.5
+
 model:
   architecture: rnn
   width: 128

@@ -19,9 +19,13 @@ corpus:
 
 variants: [baseline, morp, morp-wsd, morp-wsd-pos]
 
+subwords:
+  alpha: 0.5
+
 model:
   width: 192
   feed_forward: 512
+  positions: sinusoidal
   dropout: 0
 
 training:

@@ -15,7 +15,7 @@ from kovi.config.cleaning import Cleaning
 from kovi.config.sources import Fields, Source
 from kovi.console import notice
 from kovi.errors import KoviError
-from kovi.files import atomic
+from kovi.files import refuse_inputs, writing
 
 
 def clean_to_tsv(
@@ -27,21 +27,12 @@ def clean_to_tsv(
     """
     if output.exists() and not output.is_file():
         raise KoviError(f"{output} is not a file; name a file to write")
-    if output.is_symlink():
-        output = output.resolve()  # or the link itself would be replaced
     dropped, report = output.with_suffix(".dropped.tsv"), output.with_suffix(".report.html")
-    written = {path.resolve() for path in (output, dropped, report)}
-    for path in chain.from_iterable(map(input_files, sources)):
-        if path.resolve() in written:
-            raise KoviError(f"{path} is an input, and would be overwritten; choose another output")
+    refuse_inputs([output, dropped, report], chain.from_iterable(map(input_files, sources)))
     pairs = chain.from_iterable(map(read_source, sources)) if sources else _read_stdin(fields)
-    with (
-        open_ledger(dropped, report) as ledger,
-        atomic(output) as temporary,
-        temporary.open("w", encoding="utf-8", newline="") as stream,
-    ):
+    with open_ledger(dropped, report) as ledger, writing(output) as stream:
         for pair in ledger.keep(ledger.sift(clean(pairs, settings))):
-            stream.write(f"{pair.ko}\t{pair.vi}\n")
+            stream.write(f"{pair.ko}\t{pair.vi}\n".encode())
     ledger.print_counts()
     notice(f"Wrote {output}; see {dropped} and {report} for what was dropped")
 

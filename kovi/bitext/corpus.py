@@ -26,7 +26,7 @@ from kovi.text.parallel import chunks, map_chunks
 _SCHEMA = pa.schema(
     [(name, pa.int64() if name == "line" else pa.string()) for name in Pair._fields]
 )
-_WEIGHT = pa.field("weight", pa.float32())
+_USE = pa.schema({"weight": pa.float32(), "direction": pa.string()})
 _ROW_GROUP = 10_000
 
 
@@ -47,12 +47,12 @@ def build_corpus(
     sets = {name: _read_given(source) for name, source in given.items() if source}
     missing = {} if dev else {"dev": settings.dev_size}
     missing |= {} if "test" in tests else {"test": settings.test_size}
-    weights: dict[str, float] = {}
+    origins: dict[str, Source] = {}
     with (
         open_ledger(folder / "dropped.tsv", folder / "report.html") as ledger,
         TemporaryDirectory(dir=folder) as scratch,
     ):
-        pairs = ledger.sift(clean(_read_weighted(train, weights), settings))
+        pairs = ledger.sift(clean(_read_all(train, origins), settings))
         if missing:
             # The draw needs all the pairs before any can be checked against it.
             cleaned = Path(scratch, "cleaned.parquet")
@@ -65,7 +65,7 @@ def build_corpus(
             _write(usable, pairs)
             drawn = draw_sample(_read(usable), settings.train_size, seed)
             pairs = ledger.sift((p, None if drawn(p) else Reason.SURPLUS) for p in _read(usable))
-        if not _write(folder / "train.parquet", ledger.keep(pairs), weights):
+        if not _write(folder / "train.parquet", ledger.keep(pairs), origins):
             raise KoviError(f"no pair is left to train on: {ledger.summary()}")
     for name, held in sets.items():
         _write(folder / f"{name}.parquet", held)
@@ -79,11 +79,11 @@ def _read_given(source: Source) -> list[Pair]:
     return pairs
 
 
-def _read_weighted(sources: Sequence[Source], weights: dict[str, float]) -> Iterator[Pair]:
-    """Read the sources, noting in `weights` the weight of each name that their pairs carry."""
+def _read_all(sources: Sequence[Source], origins: dict[str, Source]) -> Iterator[Pair]:
+    """Read the sources, noting in `origins` the source of each name that their pairs carry."""
     for source in sources:
         for pair in read_source(source):
-            weights.setdefault(pair.source, source.weight)
+            origins.setdefault(pair.source, source)
             yield pair
 
 
@@ -97,15 +97,16 @@ def _check_held_out(pairs: list[Pair], held_out: HeldOut) -> list[tuple[Pair, Re
     return [(pair, Reason.HELD_OUT if pair in held_out else None) for pair in pairs]
 
 
-def _write(path: Path, pairs: Iterable[Pair], weights: Mapping[str, float] | None = None) -> int:
-    """Write pairs, with their sources' weights if those are given, and return how many."""
-    schema = _SCHEMA if weights is None else _SCHEMA.append(_WEIGHT)
+def _write(path: Path, pairs: Iterable[Pair], origins: Mapping[str, Source] | None = None) -> int:
+    """Write pairs, with how training uses them if `origins` is given, and return how many."""
+    schema = _SCHEMA if origins is None else pa.unify_schemas([_SCHEMA, _USE])
     count = 0
     with atomic(path) as temporary, pq.ParquetWriter(temporary, schema) as writer:
         for group in chunks(pairs, _ROW_GROUP):
             columns = list(zip(*group, strict=True))
-            if weights is not None:
-                columns.append(tuple(weights[pair.source] for pair in group))
+            if origins is not None:
+                sources = [origins[pair.source] for pair in group]
+                columns += zip(*((s.weight, s.direction) for s in sources), strict=True)
             writer.write_table(pa.table(columns, schema=schema))
             count += len(group)
     return count

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import IO
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from rich.console import Console
 
 from kovi.bitext.cleaning import Verdict
 from kovi.bitext.filters import Reason
@@ -68,13 +67,13 @@ class Ledger:
         counts = ", ".join(f"{self._totals[reason]:,} {reason}" for reason in self._reasons)
         return f"dropped {counts}" if counts else "no pairs were found"
 
-    def print_counts(self, console: Console | None = None) -> None:
+    def print_counts(self) -> None:
         total = self._totals.total() or 1
         rows = [
             (reason or "kept", self._totals[reason], f"{self._totals[reason] / total:.1%}")
             for reason in [*self._reasons, None]
         ]
-        print_table("Cleaning", ["", "pairs", "share"], rows, console)
+        print_table("Cleaning", ["", "pairs", "share"], rows)
 
     def render(self) -> str:
         pages = Environment(

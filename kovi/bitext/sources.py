@@ -44,7 +44,7 @@ def read_source(source: Source) -> Iterator[Pair]:
     files = _inputs(source)
     dictionaries = list(dict.fromkeys(file.path for file in files if is_krdict(file)))
     if source.part and not dictionaries:
-        raise KoviError(f"{source.label} is not KRDict's XML or JSON, so it has no `part`")
+        raise KoviError(f"{source.label} is not KRDict, so it has no `part`")
     if source.ko:
         parts = [_read_two(*files, align=source.align)]
     else:

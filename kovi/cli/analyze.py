@@ -9,11 +9,7 @@ from typing import Annotated
 import typer
 
 from kovi.config.names import Lang, Variant
-from kovi.errors import KoviError
 from kovi.text.tokens import Token, plain_pos, render
-
-# Above any paragraph. An analyser's time and memory grow with the line.
-MAX_LINE = 1_000_000
 
 
 def analyze(
@@ -33,12 +29,9 @@ def analyze(
     from kovi.text.parallel import chunks
 
     at_keyboard = file is None and sys.stdin.isatty()
-    for chunk in chunks(enumerate(read_lines(file), start=1), 1 if at_keyboard else 1000):
-        for number, line in chunk:
-            if len(line) > MAX_LINE:
-                raise KoviError(f"line {number} has over {MAX_LINE:,} characters")
-        languages = [lang or script_language(line) or "ko" for _, line in chunk]
-        texts = [normalize(line, one) for (_, line), one in zip(chunk, languages, strict=True)]
+    for chunk in chunks(read_lines(file), 1 if at_keyboard else 1000):
+        languages = [lang or script_language(line) or "ko" for line in chunk]
+        texts = list(map(normalize, chunk, languages))
         analysed = {
             one: iter(
                 analyze_lines(list(compress(texts, map(one.__eq__, languages))), one, variant)

@@ -2,16 +2,32 @@
 
 import os
 import sys
+from typing import Any
 
 import typer
+from typer.core import TyperGroup
 
 from kovi.cli import analyze, corpus, experiment, phrases, senses
 from kovi.cli.score import score
 from kovi.cli.sources import sources
-from kovi.cli.translate import translate
+from kovi.cli.translate import backtranslate, translate
 from kovi.errors import KoviError
 
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> None:
+        """Typer would end without a word if the reader of the output went away."""
+        try:
+            super().invoke(ctx)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            # Python flushes once more as it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            raise KoviError("the output was closed before kovi had finished") from None
+
+
 app = typer.Typer(
+    cls=_Commands,
     help="Korean-Vietnamese machine translation, from raw text to translated files.",
     no_args_is_help=True,
     add_completion=False,
@@ -24,6 +40,7 @@ app.command()(experiment.prepare)
 app.command()(experiment.train)
 app.command("eval")(experiment.evaluate)
 app.command()(translate)
+app.command()(backtranslate)
 app.command()(analyze.analyze)
 app.command()(score)
 app.command()(corpus.clean)

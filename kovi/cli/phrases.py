@@ -1,5 +1,6 @@
 """`kovi phrases`: word alignment and phrase tables."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -108,7 +109,7 @@ def terms(
     from kovi.phrases.terms import find_terms
 
     _check_output(output, table)
-    _write(list(map("\t".join, find_terms(read_table(table), min_count))), output)
+    _write(map("\t".join, find_terms(read_table(table), min_count)), output)
 
 
 @app.command()
@@ -135,7 +136,7 @@ def align(
     _check_output(output, corpus)
     analysed = _read(corpus, variant)
     ko, vi = (map(" ".join, side.lines()) for side in (analysed.ko, analysed.vi))
-    _write(list(map("\t".join, zip(ko, vi, analysed.align().pharaoh(), strict=True))), output)
+    _write(map("\t".join, zip(ko, vi, analysed.align().pharaoh(), strict=True)), output)
 
 
 def _read(path: Path, variant: Variant) -> "Corpus":
@@ -156,17 +157,15 @@ def _read(path: Path, variant: Variant) -> "Corpus":
 
 def _check_output(output: Path | None, *inputs: Path | None) -> None:
     """Refuse before the work is done, and before anything is overwritten."""
+    from kovi.files import refuse_inputs
+
     if output and output.is_dir():
         raise KoviError(f"{output} is a folder; give the name of a file")
-    if output and output.exists() and any(path and output.samefile(path) for path in inputs):
-        raise KoviError(f"{output} is also the input; give another name")
+    refuse_inputs([output], (path for path in inputs if path and path.exists()))
 
 
-def _write(lines: list[str], output: Path | None) -> None:
-    from kovi.files import write_text
+def _write(lines: Iterable[str], output: Path | None) -> None:
+    from kovi.files import writing
 
-    text = "".join(f"{line}\n" for line in lines)
-    if output:
-        write_text(output, text)
-    else:
-        print(text, end="")
+    with writing(output) as stream:
+        stream.writelines(f"{line}\n".encode() for line in lines)

@@ -54,9 +54,9 @@ def evaluate(
     """Score a tagger on held-out examples and against UTagger, beside the commonest sense."""
     from kovi.bitext.krdict import read_entries
     from kovi.console import print_table
-    from kovi.files import read_lines
+    from kovi.files import BUNDLED_SENSES, read_lines
     from kovi.senses.evaluate import dictionary_cases, score, utagger_cases
-    from kovi.text.senses import BUNDLED_SENSES, SenseTagger
+    from kovi.text.senses import SenseTagger
 
     tagger, entries = SenseTagger.load(model or BUNDLED_SENSES), read_entries(dictionary)
     measures = {"held-out dictionary sentences": dictionary_cases(entries)}

@@ -1,4 +1,4 @@
-"""`kovi translate`"""
+"""`kovi translate` and `kovi backtranslate`"""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -13,6 +13,13 @@ if TYPE_CHECKING:
 
 _REPORT_SUFFIXES = {None: "", "bilingual": ".tsv", "json": ".jsonl"}
 
+Models = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="DIR", help="A model's folder or a run's. By default, the bundled models."
+    ),
+]
+
 
 def translate(
     files: Annotated[
@@ -20,9 +27,7 @@ def translate(
         typer.Argument(metavar="[FILE]...", help="Files or folders. Standard input if left out."),
     ] = None,
     to: Annotated[Lang | None, typer.Option(help="By default the script decides.")] = None,
-    model: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="A model's folder, or a run's.")
-    ] = None,
+    model: Models = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="A file, or a folder for several.")
     ] = None,
@@ -48,8 +53,6 @@ def translate(
     """Translate text, Markdown, subtitles, docx, CSV, TSV or xlsx, keeping the layout."""
     if bilingual and as_json:
         raise KoviError("choose one of --bilingual and --json")
-    if model is None:
-        raise KoviError("a model is needed: pass --model DIR, such as the folder of a `kovi run`")
     from kovi.console import notice
     from kovi.translation.job import Job
     from kovi.translation.lookup import find_models
@@ -72,9 +75,10 @@ def translate(
 
 def _translate_one(job: "Job", path: Path | None, output: Path | None) -> None:
     from kovi.console import notice
-    from kovi.translation.destinations import default_output, refuse_inputs, writing
+    from kovi.files import refuse_inputs, writing
+    from kovi.translation.destinations import default_output
 
-    refuse_inputs([output] if output else [], [path, *filter(None, [job.glossary])])
+    refuse_inputs([output], [path, *filter(None, [job.glossary])])
     if path is None or not path.is_file():
         with writing(output) as stream:
             job.translate_stream(path, stream)
@@ -90,14 +94,15 @@ def _translate_one(job: "Job", path: Path | None, output: Path | None) -> None:
 def _translate_all(job: "Job", paths: list[Path], folder: Path | None) -> int:
     """Go on past a file that cannot be read, and return the number of those."""
     from kovi.console import notice
-    from kovi.translation.destinations import into_folder, refuse_inputs, writing
+    from kovi.files import refuse_inputs, writing
+    from kovi.translation.destinations import into_folder
 
     if folder is None:
         raise KoviError("name a folder for the translations with -o")
     if not paths:
         raise KoviError(f"{folder} is a folder; standard input needs a file's name after -o")
     plan = into_folder(paths, folder, _REPORT_SUFFIXES[job.report])
-    refuse_inputs(list(plan), [*plan.values(), *filter(None, [job.glossary])])
+    refuse_inputs(plan, [*plan.values(), *filter(None, [job.glossary])])
     failed = 0
     for output, path in plan.items():
         try:
@@ -111,3 +116,17 @@ def _translate_all(job: "Job", paths: list[Path], folder: Path | None) -> int:
         with writing(output) as stream:
             job.translate_file(file, stream)
     return failed
+
+
+def backtranslate(
+    file: Annotated[
+        Path, typer.Argument(help="Lines in one language, or KRDict for its examples.")
+    ],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="OUT.tsv")],
+    model: Models = None,
+    lines: Annotated[int, typer.Option(min=1, help="How many to draw, at most.")] = 1_000_000,
+) -> None:
+    """Pair text in one language with its translation, to train the opposite direction."""
+    from kovi.translation import backtranslation
+
+    backtranslation.backtranslate(file, output, model, lines)

@@ -14,7 +14,7 @@ from kovi.config.section import Section
 from kovi.config.sources import Source
 from kovi.config.system import Recipe, System
 from kovi.errors import KoviError
-from kovi.files import read_text
+from kovi.files import BUNDLED_MODELS, read_text
 
 Item = TypeVar("Item")
 Settings = TypeVar("Settings", bound=Section)
@@ -64,6 +64,13 @@ class Experiment(Recipe):
     note: str = ""
     """Shown under the results."""
 
+    @property
+    def used_corpus(self) -> CorpusSettings:
+        """The corpus without the sources that are kept for a direction which is not trained."""
+        wanted = {None, *(system.direction for system in self.systems())}
+        train = [source for source in self.corpus.train if source.direction in wanted]
+        return self.corpus.model_copy(update={"train": train})
+
     def systems(self) -> list[System]:
         systems: dict[str, System] = {}
         axes = product(self.directions, self.variants, self._grid_points(), self.seeds)
@@ -92,15 +99,21 @@ def load_experiment(path: Path, overrides: Sequence[str] = ()) -> Experiment:
     for key in _PATH_KEYS:
         section, name = _locate(values, key)
         if isinstance(section.get(name), str):
-            section[name] = (path.parent / Path(section[name]).expanduser()).resolve()
+            section[name] = _resolve(key, section[name], path.parent)
     for override in overrides:
         key, equals, text = override.partition("=")
         if not equals:
             raise KoviError(f"--set takes key=value, not '{override}'")
         is_path = key in _PATH_KEYS and text != "null"
-        value = Path(text).expanduser().resolve() if is_path else _parse_yaml(text, f"--set {key}")
+        value = _resolve(key, text, Path()) if is_path else _parse_yaml(text, f"--set {key}")
         _assign(values, key, value)
     return validated(Experiment, values, path, data=Path(str(values["data"])))
+
+
+def _resolve(key: str, text: str, base: Path) -> Path:
+    if (key, text) == ("training.init_from", "bundled"):
+        return BUNDLED_MODELS
+    return (base / Path(text).expanduser()).resolve()
 
 
 def validated(kind: type[Settings], values: object, origin: object, **context: Path) -> Settings:

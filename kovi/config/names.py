@@ -6,6 +6,8 @@ from typing import Literal
 Lang = Literal["ko", "vi"]
 LANGS: tuple[Lang, Lang] = ("ko", "vi")
 LANGUAGE_NAMES: dict[Lang, str] = {"ko": "Korean", "vi": "Vietnamese"}
+Side = Literal["source", "target"]
+SIDES: tuple[Side, Side] = ("source", "target")
 
 
 class Direction(StrEnum):
@@ -19,6 +21,9 @@ class Direction(StrEnum):
     @property
     def target(self) -> Lang:
         return "vi" if self is Direction.KO_VI else "ko"
+
+    def language(self, side: Side) -> Lang:
+        return self.source if side == "source" else self.target
 
 
 class Variant(StrEnum):

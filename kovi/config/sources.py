@@ -4,6 +4,7 @@ from typing import Any, Literal, Self
 
 from pydantic import PositiveFloat, PositiveInt, model_validator
 
+from kovi.config.names import Direction
 from kovi.config.section import DataPath, Section
 
 DictionaryPart = Literal["definitions", "headwords", "train", "dev", "test"]
@@ -34,6 +35,8 @@ class Source(Section):
     """What to take from KRDict: by default, definitions and headwords."""
     weight: PositiveFloat = 1.0
     """How many times, on average, training sees each of its pairs in an epoch."""
+    direction: Direction | None = None
+    """The only direction that trains on it, as for back-translated pairs."""
 
     @model_validator(mode="before")
     @classmethod

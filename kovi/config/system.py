@@ -13,7 +13,7 @@ from pydantic import (
     model_validator,
 )
 
-from kovi.config.names import Direction, Variant
+from kovi.config.names import Direction, Side, Variant
 from kovi.config.section import Section
 
 Fraction = Annotated[float, Field(ge=0, lt=1)]
@@ -27,9 +27,9 @@ class SubwordSettings(Section):
     """The sides that get a fresh segmentation in every epoch. BPE is never sampled."""
     nbest: int | None = Field(None, ge=2, le=_SENTENCEPIECE_MAX_NBEST)
     """Kudo's l: sample among this many best segmentations. None means the whole lattice."""
-    alpha: NonNegativeFloat = 0.5
+    alpha: NonNegativeFloat = 0.2
 
-    def samples(self, side: Literal["source", "target"]) -> bool:
+    def samples(self, side: Side) -> bool:
         return self.algorithm == "unigram" and self.sample in ("both", side)
 
 
@@ -40,16 +40,19 @@ class ModelSettings(Section):
     decoder_layers: PositiveInt = 2
     heads: PositiveInt = 4
     feed_forward: PositiveInt = 768
+    positions: Literal["rotary", "sinusoidal"] = "rotary"
     dropout: Fraction = 0.1
     min_sense_count: PositiveInt = 5
     """A source word's sense gets an embedding if training shows it this often, and a rival."""
+    embeddings_from: str | None = Field(None, min_length=1)
+    """A sentence-transformers model that the embeddings start from."""
 
     @model_validator(mode="after")
     def _check_shape(self) -> Self:
         if self.width % 2:
             raise ValueError("width must be even")
-        if self.architecture == "transformer" and self.width % self.heads:
-            raise ValueError("width must be a multiple of heads")
+        if self.architecture == "transformer" and self.width % (2 * self.heads):
+            raise ValueError("width must be an even multiple of heads")
         return self
 
 
@@ -61,25 +64,30 @@ class TrainingSettings(Section):
     batch_tokens: PositiveInt = 1000
     accumulate: PositiveInt = 1
     optimizer: Literal["muon", "adamw"] = "muon"
-    learning_rate: PositiveFloat = 5e-3
+    learning_rate: PositiveFloat | None = None
     warmup_steps: NonNegativeInt = 40
     weight_decay: NonNegativeFloat = 0.05
     label_smoothing: Fraction = 0.1
     factor_weight: NonNegativeFloat = 0.2
     """The weight of each target factor's loss beside the loss on pieces."""
-    validate_every: PositiveInt = 1000
-    patience: PositiveInt = 5
-    """Stop after this many validations in a row without a lower dev loss."""
+    validate_every: PositiveInt | None = None
+    """In steps. By default, at the end of each epoch and every thousandth step."""
+    patience: PositiveInt = 10
+    """Stop after this many validations in a row without a higher dev accuracy."""
     checkpoint_minutes: NonNegativeFloat = 1
     device: Literal["auto", "cpu", "cuda"] = "auto"
     precision: Literal["auto", "float32"] = "auto"
     """Of matrix products. `auto` takes bfloat16 where the hardware has it."""
     init_from: Path | None = None
-    """A model folder to fine-tune. Its subwords and shape replace those set here."""
+    """A model or run to fine-tune. Its subwords and shape replace those set here."""
 
     @property
     def epoch_budget(self) -> float | None:
         return self.epochs if self.epochs or self.steps or self.minutes else 10
+
+    @property
+    def peak_rate(self) -> float:
+        return self.learning_rate or (5e-4 if self.init_from else 5e-3)
 
 
 class DecodingSettings(Section):

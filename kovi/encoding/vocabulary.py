@@ -4,11 +4,12 @@ import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from kovi.config.names import Side
 from kovi.config.system import System
 from kovi.encoding.marks import mark, unmark
 from kovi.encoding.subwords import Subwords
@@ -16,7 +17,6 @@ from kovi.nn.symbols import EOS
 from kovi.text.tokens import Token, plain_pos
 
 Ids = NDArray[np.int32]
-Side = Literal["source", "target"]
 
 
 class TokenType(NamedTuple):
@@ -62,7 +62,7 @@ class Vocabulary:
     ) -> "Vocabulary":
         """Collect the factor labels that `system` uses on one side from training counts."""
         seen: dict[str, Counter[str]] = {}
-        if system.variant.has_senses and getattr(system.direction, side) == "ko":
+        if system.variant.has_senses and system.direction.language(side) == "ko":
             seen["sense" if side == "source" else "code"] = Counter()
         if system.variant.has_pos:
             seen["pos"] = Counter()

@@ -14,6 +14,8 @@ from kovi.nn.symbols import BOS, PAD
 State = dict[str, Tensor]
 """What decoding carries along. Every tensor is batch-first, so a search can reorder any of them."""
 
+_SEED_LENGTH, _NOISE_KEPT = 1.0, 0.3
+
 
 class Network(nn.Module, ABC):
     """Sentences are [batch, length, 1 + factors]: a piece id, then its factor ids."""
@@ -35,6 +37,15 @@ class Network(nn.Module, ABC):
         # A factor starts as no change to its piece, so a rare sense adds no noise.
         for table in factors:
             nn.init.zeros_(table)
+
+    @torch.no_grad()
+    def seed_embeddings(self, source: Tensor, target: Tensor) -> None:
+        """Start from vectors of length 1, where a piece has one."""
+        tables = next(self.source_embeddings.parameters()), self.target_embedding.weight
+        for table, vectors in zip(tables, (source, target), strict=True):
+            # Some noise stays, to tell apart pieces that differ only in spacing or case.
+            known = vectors.any(dim=1)
+            table[known] = _NOISE_KEPT * table[known] + _SEED_LENGTH * vectors[known]
 
     @abstractmethod
     def encode(self, source: Tensor) -> State: ...
@@ -60,14 +71,26 @@ class Network(nn.Module, ABC):
         previous = nn.functional.pad(pieces[:, :-1], (1, 0), value=BOS)
         return self.decode(previous, self.encode(source))
 
+    def _predict(self, source: Tensor, target: Tensor) -> tuple[Tensor, Tensor]:
+        """For each target token but padding: the state that predicts it, and its ids."""
+        hidden, _ = self.force(source, target[..., 0])
+        real = (target[..., 0] != PAD).flatten().nonzero()[:, 0]
+        return hidden.flatten(0, 1).index_select(0, real), target.flatten(0, 1)[real]
+
+    @torch.no_grad()
+    def assess(self, source: Tensor, target: Tensor) -> tuple[float, int]:
+        """The summed loss on the target's pieces, and how many of them are the first guess."""
+        hidden, ids = self._predict(source, target)
+        logits = (hidden @ self.target_embedding.weight.T).float()
+        loss = nn.functional.cross_entropy(logits, ids[:, 0], reduction="sum")
+        return float(loss), int((logits.argmax(1) == ids[:, 0]).sum())
+
     def forward(
         self, source: Tensor, target: Tensor, smoothing: float = 0.0, factor_weight: float = 0.0
     ) -> Tensor:
         """The loss, summed over the target's tokens."""
-        hidden, _ = self.force(source, target[..., 0])
-        real = (target[..., 0] != PAD).flatten().nonzero()[:, 0]
-        hidden = hidden.flatten(0, 1).index_select(0, real)
-        pieces, *factors = target.flatten(0, 1)[real].unbind(1)
+        hidden, ids = self._predict(source, target)
+        pieces, *factors = ids.unbind(1)
         loss = projected_cross_entropy(hidden, self.target_embedding.weight, pieces, smoothing)
         if factors:
             # The heads see the chosen piece. They train the decoder, and decoding never runs them.

@@ -1,7 +1,6 @@
 """A pre-norm Transformer without biases, in the layout that CTranslate2 runs."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import cast
 
 import torch
@@ -10,18 +9,8 @@ from torch import Tensor, nn
 from kovi.config.system import ModelSettings
 from kovi.nn.dropout import Dropout
 from kovi.nn.network import Network, State
+from kovi.nn.positions import rotate, sinusoids
 from kovi.nn.symbols import PAD
-
-
-@lru_cache(maxsize=8)
-def _sinusoids(length: int, width: int, device: torch.device | None) -> Tensor:
-    angles = torch.arange(length)[:, None] * 1e4 ** (-torch.arange(0, width, 2) / width)
-    return torch.cat([angles.sin(), angles.cos()], dim=1).to(device)
-
-
-def positions(length: int, width: int, device: torch.device | None = None) -> Tensor:
-    """[length, width]"""
-    return _sinusoids(max(256, 1 << length.bit_length()), width, device)[:length]
 
 
 class Sublayer(nn.Module):
@@ -71,15 +60,24 @@ class FeedForward(Sublayer):
 class SelfAttention(Sublayer):
     def __init__(self, settings: ModelSettings) -> None:
         super().__init__(settings, 3 * settings.width, settings.width)
+        self.is_rotary = settings.positions == "rotary"
+
+    def project(self, x: Tensor, start: int = 0) -> list[Tensor]:
+        """The query, key and value of the positions from `start` on."""
+        projected = self.input(self.norm(x))
+        if self.is_rotary:
+            projected = rotate(projected, self.heads, start)
+        return self.split_heads(projected, 3)
 
     def forward(self, x: Tensor, mask: Tensor) -> Tensor:
-        query, key, value = self.split_heads(self.input(self.norm(x)), 3)
+        query, key, value = self.project(x)
         return self.add(x, _attend(query, key, value, mask))
 
     def causal(self, x: Tensor, state: State, name: str) -> Tensor:
         """Attend to earlier positions, whose keys and values `state` keeps under `name`."""
-        query, key, value = self.split_heads(self.input(self.norm(x)), 3)
-        if has_past := f"{name}.key" in state:
+        has_past = f"{name}.key" in state
+        query, key, value = self.project(x, state[f"{name}.key"].size(2) if has_past else 0)
+        if has_past:
             key = torch.cat([state[f"{name}.key"], key], dim=2)
             value = torch.cat([state[f"{name}.value"], value], dim=2)
         state[f"{name}.key"], state[f"{name}.value"] = key, value
@@ -160,4 +158,6 @@ class Transformer(Network):
         return self.decoder_norm(x), state
 
     def _place(self, x: Tensor, start: int) -> Tensor:
-        return self.dropout(x + positions(start + x.size(1), x.size(2), x.device)[start:])
+        if self.settings.positions == "sinusoidal":
+            x = x + sinusoids(start + x.size(1), x.size(2), x.device)[start:]
+        return self.dropout(x)

@@ -8,14 +8,14 @@ import pyarrow.parquet as pq
 
 from kovi.config.names import Variant
 from kovi.errors import KoviError
-from kovi.files import atomic, check_format
+from kovi.files import check_format, writing
 
 _FORMAT = 1
 
 
 def write_table(table: pa.Table, variant: Variant, path: Path) -> None:
     labelled = table.replace_schema_metadata({"kovi_format": str(_FORMAT), "variant": variant})
-    with atomic(path) as temporary, temporary.open("wb") as stream:
+    with writing(path) as stream:
         pq.write_table(labelled, stream, compression="zstd")
 
 

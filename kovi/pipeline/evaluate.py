@@ -16,15 +16,14 @@ from kovi.errors import KoviError
 from kovi.evaluation.comparison import Benchmark, Comparison, Output
 from kovi.evaluation.report import AttentionMap, write_report
 from kovi.evaluation.tables import LEGEND, print_comparison, write_tables
-from kovi.files import file_hash, fingerprint, write_text
+from kovi.files import BUNDLED_SENSES, file_hash, fingerprint, write_text
 from kovi.pipeline.layout import Layout, exclusive, require_corpus
 from kovi.pipeline.train import Run
 from kovi.text.analysis import analyze_lines
 from kovi.text.parallel import chunks
-from kovi.text.senses import BUNDLED_SENSES
 from kovi.text.tokens import Token
 from kovi.translation.engines import TorchEngine
-from kovi.translation.folder import WEIGHTS, ModelFolder
+from kovi.translation.folder import ModelFolder
 from kovi.translation.model import Model
 
 _CHUNK_LINES = 1000
@@ -77,7 +76,7 @@ def _compare(layout: Layout, test: Benchmark, systems: Sequence[System]) -> Comp
 def _output(model: ModelFolder, system: System, test: Benchmark, path: Path) -> Output:
     """Translate into `path`, unless the stamp beside it vouches for what it holds."""
     stamp = path.with_name(f".{path.stem}.fingerprint")
-    weights, decoding = file_hash(model.path / WEIGHTS), system.decoding.model_dump()
+    weights, decoding = file_hash(model.weights), system.decoding.model_dump()
     inputs = version("kovi"), weights, decoding, test.sources, test.given
     if not (path.exists() and stamp.exists()) or stamp.read_text() != fingerprint(
         inputs, file_hash(path)

@@ -5,11 +5,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import pyarrow.parquet as pq
 from filelock import FileLock, Timeout
+from numpy.typing import NDArray
 
 from kovi.config.experiment import Experiment
-from kovi.config.names import Lang, Variant
-from kovi.config.system import SubwordSettings, System
+from kovi.config.names import Direction, Side
+from kovi.config.system import System
 from kovi.errors import KoviError
 from kovi.files import atomic, fingerprint, read_manifest, write_json
 
@@ -23,13 +26,19 @@ class Layout:
         self.corpus = self.root / "prepared" / "corpus"
         self.results = self.root / "results"
 
-    def analysis(self, lang: Lang, variant: Variant) -> Path:
+    def analysis(self, system: System, side: Side) -> Path:
         """All variants with morphemes are views of one analysis, and all share the Vietnamese."""
-        unit = "morphemes" if lang == "ko" and variant.has_morphemes else "words"
+        lang = system.direction.language(side)
+        unit = "morphemes" if lang == "ko" and system.variant.has_morphemes else "words"
         return self.root / "prepared" / f"{lang}-{unit}"
 
-    def subwords(self, lang: Lang, variant: Variant, settings: SubwordSettings) -> Path:
-        return self.analysis(lang, variant) / f"{settings.algorithm}-{settings.vocab_size}.spm"
+    def subwords(self, system: System, side: Side) -> Path:
+        settings = system.subwords
+        return self.analysis(system, side) / f"{settings.algorithm}-{settings.vocab_size}.spm"
+
+    def piece_vectors(self, system: System, side: Side) -> Path:
+        encoder = fingerprint(system.model.embeddings_from)
+        return self.subwords(system, side).with_suffix(f".{encoder}.npy")
 
     def checkpoints(self, system: System) -> Path:
         return self.root / "checkpoints" / system.model_name
@@ -40,7 +49,7 @@ class Layout:
 
 def corpus_settings(experiment: Experiment) -> str:
     """A fingerprint of the config's corpus section, the same wherever the data folder lies."""
-    settings = experiment.corpus.model_dump(mode="python", exclude_defaults=True)
+    settings = experiment.used_corpus.model_dump(mode="python", exclude_defaults=True)
     return fingerprint(_without_folders(settings))
 
 
@@ -49,6 +58,13 @@ def require_corpus(experiment: Experiment) -> None:
         raise KoviError(
             f"{experiment.output} has no corpus prepared with these settings; run `kovi prepare`"
         )
+
+
+def pair_weights(corpus: Path, direction: Direction) -> NDArray[np.float32]:
+    """How often an epoch in this direction shows each training pair."""
+    table = pq.ParquetFile(corpus / "train.parquet").read(["weight", "direction"])
+    is_used = table["direction"].fill_null(direction).to_numpy() == direction
+    return table["weight"].to_numpy() * is_used
 
 
 def _without_folders(value: Any) -> Any:

@@ -6,25 +6,35 @@ import shutil
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
+from itertools import product
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from kovi.bitext.corpus import build_corpus
 from kovi.bitext.sources import input_files
 from kovi.config.experiment import Experiment
-from kovi.config.names import LANGS, Lang, Variant
-from kovi.config.system import SubwordSettings
+from kovi.config.names import SIDES, Direction, Lang, Side, Variant
+from kovi.config.system import SubwordSettings, System
 from kovi.console import notice, print_table, progress_bar
 from kovi.encoding.analysed import AnalysedSplit, Chunk, write_analysed
 from kovi.encoding.marks import INNER_SPACE, SPACE
+from kovi.encoding.piece_vectors import encode_pieces
 from kovi.encoding.subwords import Subwords
-from kovi.files import atomic, file_hash, fingerprint
-from kovi.pipeline.layout import Layout, corpus_settings, exclusive, new_stage, stage_record
+from kovi.files import BUNDLED_SENSES, atomic, file_hash, fingerprint
+from kovi.phrases.encoder import Encoder
+from kovi.pipeline.layout import (
+    Layout,
+    corpus_settings,
+    exclusive,
+    new_stage,
+    pair_weights,
+    stage_record,
+)
 from kovi.text.analysis import analyze_lines
 from kovi.text.parallel import chunks, map_chunks
-from kovi.text.senses import BUNDLED_SENSES
 from kovi.translation.folder import SENSES
 from kovi.translation.teaching import with_placeholders
 
@@ -37,29 +47,27 @@ Row = tuple[str, str, str]
 def prepare(experiment: Experiment) -> None:
     """Do whatever the experiment's systems need and earlier runs have not done."""
     layout = Layout(experiment)
-    systems = experiment.systems()
+    sides = list(product(experiment.systems(), SIDES))
     analyses = {
-        layout.analysis(lang, system.variant): (lang, system.variant)
-        for lang in LANGS
-        for system in systems
+        layout.analysis(system, side): (system.direction.language(side), system.variant)
+        for system, side in sides
     }
     with exclusive(layout.corpus.parent):
         _build_corpus(experiment, layout.corpus)
-        for folder, (lang, variant) in analyses.items():
+        for folder, (lang, variant) in sorted(analyses.items()):
             _analyse(layout.corpus, folder, lang, variant, experiment.senses or BUNDLED_SENSES)
-        for system in systems:
-            for lang in () if system.training.init_from else LANGS:
-                _train_subwords(
-                    layout.subwords(lang, system.variant, system.subwords), system.subwords
-                )
+        for system, side in sides:
+            if not system.training.init_from:
+                _train_subwords(layout.subwords(system, side), system.subwords)
+                _encode_pieces(layout, system, side)
     header = ["side", "split", "sentences", "words", "tokens", "vocabulary"]
     print_table(
-        "Corpus", header, [_sizes(folder, split) for folder in analyses for split in SPLITS]
+        "Corpus", header, [_sizes(folder, split) for folder in sorted(analyses) for split in SPLITS]
     )
 
 
 def _build_corpus(experiment: Experiment, folder: Path) -> None:
-    corpus, settings = experiment.corpus, corpus_settings(experiment)
+    corpus, settings = experiment.used_corpus, corpus_settings(experiment)
     sources = [*corpus.train, *filter(None, [corpus.dev]), *corpus.given_tests.values()]
     key = fingerprint(settings, [[file_hash(f) for f in input_files(s)] for s in sources])
     if stage_record(folder).get("fingerprint") == key:
@@ -75,9 +83,9 @@ def _build_corpus(experiment: Experiment, folder: Path) -> None:
 
 def _content_hash(corpus: Path) -> str:
     """Later stages follow the pairs, so a change that leaves them alone costs no model."""
-    digest = hashlib.sha256(
-        pq.read_table(corpus / "train.parquet", columns=["weight"])[0].to_numpy()
-    )
+    digest = hashlib.sha256()
+    for direction in Direction:
+        digest.update(pair_weights(corpus, direction).data)
     for split in SPLITS:
         for rows in chunks(_rows(_split_file(corpus, split)), 10_000):
             digest.update(json.dumps([split, rows], ensure_ascii=False).encode())
@@ -149,6 +157,18 @@ def _train_subwords(path: Path, settings: SubwordSettings) -> None:
         notice(f"{path.parent.name} yields {len(subwords):,} subwords, not {settings.vocab_size:,}")
     with atomic(path) as temporary:
         temporary.write_bytes(subwords.model)
+
+
+def _encode_pieces(layout: Layout, system: System, side: Side) -> None:
+    path = layout.piece_vectors(system, side)
+    if not system.model.embeddings_from or path.exists():
+        return
+    notice(f"Encoding the subwords of {path.parent.name}")
+    subwords = Subwords(layout.subwords(system, side).read_bytes())
+    counts = AnalysedSplit(path.parent, "train").counts()
+    vectors = encode_pieces(subwords, counts, Encoder(system.model.embeddings_from).encode)
+    with atomic(path) as temporary:
+        np.save(temporary, vectors)
 
 
 def _sizes(folder: Path, split: str) -> list[object]:

@@ -4,31 +4,22 @@ import time
 from collections.abc import Sequence
 from contextlib import nullcontext
 from datetime import timedelta
-from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-import pyarrow.parquet as pq
-import torch
-
-from kovi.config.experiment import Experiment
+from kovi.config.experiment import Experiment, validated
+from kovi.config.names import SIDES
 from kovi.config.system import System
 from kovi.console import notice, progress_bar
 from kovi.encoding.analysed import AnalysedSplit
-from kovi.encoding.subwords import Subwords
-from kovi.encoding.vocabulary import Side, Vocabulary
 from kovi.errors import KoviError
 from kovi.files import file_hash, fingerprint, read_manifest, write_json
-from kovi.nn.architectures import build_network
-from kovi.nn.network import Network
-from kovi.pipeline.layout import Layout, exclusive, require_corpus, stage_record
+from kovi.pipeline.layout import Layout, exclusive, pair_weights, require_corpus, stage_record
+from kovi.pipeline.starting_point import StartingPoint, find_parent, starting_point
 from kovi.training import checkpoints
 from kovi.training.batches import Batcher, SideEncoder
 from kovi.training.trainer import Trainer, TrainingData
 from kovi.training.workers import Workers, find_workers, process_group
-from kovi.translation.folder import SENSES, WEIGHTS, ModelFolder, save_model
-
-SIDES: tuple[Side, Side] = ("source", "target")
-Vocabularies = tuple[Vocabulary, Vocabulary]
+from kovi.translation.folder import SENSES, ModelFolder, save_model
 
 
 def train(experiment: Experiment, systems: Sequence[System]) -> None:
@@ -49,11 +40,14 @@ def train(experiment: Experiment, systems: Sequence[System]) -> None:
             run.train(title)
 
 
-class Started(NamedTuple):
-    system: System
-    """As it is trained: fine-tuning takes the shape and subwords of the model it starts from."""
-    vocabularies: Vocabularies
-    trainer: Trainer
+def _shaping(system: System) -> dict[str, Any]:
+    """The settings that shape the weights. How to decode, and where and when to save, do not."""
+    ignored: Any = {
+        "decoding": True,
+        "grid": True,
+        "training": {"checkpoint_minutes", "device", "precision", "init_from"},
+    }
+    return system.model_dump(mode="json", exclude=ignored)
 
 
 class Run(NamedTuple):
@@ -62,44 +56,32 @@ class Run(NamedTuple):
     layout: Layout
     system: System
 
-    def _analysis(self, side: Side) -> Path:
-        return self.layout.analysis(getattr(self.system.direction, side), self.system.variant)
-
-    def _subwords(self, side: Side) -> Path:
-        lang = getattr(self.system.direction, side)
-        return self.layout.subwords(lang, self.system.variant, self.system.subwords)
-
-    def fingerprint(self) -> str:
-        """Everything that shapes the weights. How to decode, and where and when to save, do not."""
-        system, parent = self.system, self.system.training.init_from
-        corpus = stage_record(self.layout.corpus).get("content")
-        records = [stage_record(self._analysis(side)) for side in SIDES]
-        has_subwords = parent or all(self._subwords(side).exists() for side in SIDES)
+    def origin(self) -> dict[str, Any]:
+        """What a checkpoint or a model records of the data and settings that made it."""
+        layout, system = self
+        corpus, parent = stage_record(layout.corpus).get("content"), find_parent(system)
+        records = [stage_record(layout.analysis(system, side)) for side in SIDES]
+        needed = layout.piece_vectors if system.model.embeddings_from else layout.subwords
+        has_subwords = parent or all(needed(system, side).exists() for side in SIDES)
         if not has_subwords or any(record.get("corpus") != corpus for record in records):
             raise KoviError(f"the corpus is not prepared for {system.name}; run `kovi prepare`")
-        ignored = {
-            "decoding": True,
-            "grid": True,
-            "training": {"checkpoint_minutes", "device", "precision", "init_from"},
-        }
-        return fingerprint(
-            system.model_dump(mode="json", exclude=ignored),  # type: ignore[arg-type]
-            [record["fingerprint"] for record in records],
-            parent and file_hash(ModelFolder.open(parent).path / WEIGHTS),
-        )
+        analyses = [record["fingerprint"] for record in records]
+        data = fingerprint(analyses, parent and file_hash(parent.weights))
+        return {"data": data, "settings": _shaping(system)}
 
     def is_done(self) -> bool:
         """Refuses to go on if the folders hold a model that was trained otherwise."""
-        model, key = self.layout.model(self.system), self.fingerprint()
+        model, wanted = self.layout.model(self.system), self.origin()
         claim = self.layout.checkpoints(self.system) / "run.json"
         if model.exists():
-            place, found = model, ModelFolder.open(model).manifest["fingerprint"]
+            place, record = model, ModelFolder.open(model).manifest
         elif checkpoints.Checkpoints(claim.parent).last.exists():
-            record = read_manifest(claim, "checkpoint", checkpoints.FORMAT)
-            place, found = claim.parent, record["fingerprint"]
+            place, record = claim.parent, read_manifest(claim, "checkpoint", checkpoints.FORMAT)
         else:
             return False
-        if found != key:
+        # Parsed, so that a key which a later kovi adds takes its default on both sides.
+        settings = _shaping(validated(System, record.get("settings"), place))
+        if {"data": record.get("data"), "settings": settings} != wanted:
             raise KoviError(
                 f"{place} was trained on other data or settings; "
                 "move it away, or choose another folder with --set output=DIR"
@@ -111,72 +93,43 @@ class Run(NamedTuple):
         folder = self.layout.checkpoints(self.system)
         with exclusive(folder) if workers.leads else nullcontext():
             if workers.leads:
-                claim = {"format": checkpoints.FORMAT, "fingerprint": self.fingerprint()}
-                write_json(folder / "run.json", claim)
-            started = self.start(workers)
+                write_json(folder / "run.json", {"format": checkpoints.FORMAT, **self.origin()})
+            start = starting_point(*self)
+            trainer = self.trainer(start, workers)
             if workers.leads:
-                step = started.trainer.state.step
+                step = trainer.state.step
                 notice(
                     f"{title} on {workers.device.type}" + (f", from step {step:,}" if step else "")
                 )
                 with progress_bar() as bar:
                     task = bar.add_task(self.system.name, total=1)
-                    reason = started.trainer.run(lambda spent: bar.update(task, completed=spent))
-                self._save(started, reason)
+                    reason = trainer.run(lambda spent: bar.update(task, completed=spent))
+                self._save(start, trainer, reason)
             else:
-                started.trainer.run(lambda _: None)
+                trainer.run(lambda _: None)
         workers.wait_for_all()
 
-    def start(self, workers: Workers) -> Started:
-        system, vocabularies, network = self._starting_point()
-        data = self._data(system, vocabularies)
-        saved = checkpoints.Checkpoints(self.layout.checkpoints(system))
-        trainer = Trainer(network, data, system.training, system.seed, saved, workers)
-        return Started(system, vocabularies, trainer)
+    def trainer(self, start: StartingPoint, workers: Workers) -> Trainer:
+        system = start.system
 
-    def _starting_point(self) -> tuple[System, Vocabularies, Network]:
-        system = self.system
-        if not system.training.init_from:
-            source, target = map(self._new_vocabulary, SIDES)
-            torch.manual_seed(system.seed)
-            return system, (source, target), build_network(system.model, source.sizes, target.sizes)
-        parent = ModelFolder.open(system.training.init_from)
-        if (parent.system.variant, parent.system.direction) != (system.variant, system.direction):
-            raise KoviError(
-                f"{parent.path} is a {parent.system.variant} {parent.system.direction} model, "
-                f"so it cannot start {system.name}; set variants and directions to match"
-            )
-        shape = parent.system.model.model_copy(update={"dropout": system.model.dropout})
-        cutting = parent.system.subwords.model_dump(include={"algorithm", "vocab_size"})
-        subwords = system.subwords.model_copy(update=cutting)
-        network = build_network(shape, parent.source.sizes, parent.target.sizes)
-        network.load_state_dict(parent.network().state_dict())
-        system = system.model_copy(update={"model": shape, "subwords": subwords})
-        return system, (parent.source, parent.target), network
-
-    def _new_vocabulary(self, side: Side) -> Vocabulary:
-        counts = AnalysedSplit(self._analysis(side), "train").counts()
-        return Vocabulary.build(
-            Subwords(self._subwords(side).read_bytes()), counts, self.system, side
-        )
-
-    def _data(self, system: System, vocabularies: Vocabularies) -> TrainingData:
         def batcher(split: str) -> Batcher:
             source, target = (
                 SideEncoder(
-                    AnalysedSplit(self._analysis(side), split),
+                    AnalysedSplit(self.layout.analysis(system, side), split),
                     vocabulary,
                     system.subwords if split == "train" and system.subwords.samples(side) else None,
                 )
-                for side, vocabulary in zip(SIDES, vocabularies, strict=True)
+                for side, vocabulary in zip(SIDES, start.vocabularies, strict=True)
             )
             return Batcher(source, target, system.training.batch_tokens)
 
-        weights = pq.ParquetFile(self.layout.corpus / "train.parquet").read(["weight"])["weight"]
-        return TrainingData(batcher("train"), weights.to_numpy(), batcher("dev"))
+        weights = pair_weights(self.layout.corpus, system.direction)
+        data = TrainingData(batcher("train"), weights, batcher("dev"))
+        saved = checkpoints.Checkpoints(self.layout.checkpoints(system))
+        return Trainer(start.network, data, system.training, system.seed, saved, workers)
 
-    def _save(self, started: Started, reason: str) -> None:
-        system, vocabularies, trainer = started
+    def _save(self, start: StartingPoint, trainer: Trainer, reason: str) -> None:
+        system, vocabularies, _ = start
         state = trainer.state
         summary = {
             "stopped_because": reason,
@@ -192,13 +145,14 @@ class Run(NamedTuple):
             system,
             vocabularies,
             trainer.network,
-            self._analysis("source") / SENSES if tags_senses else None,
-            fingerprint=self.fingerprint(),
+            self.layout.analysis(system, "source") / SENSES if tags_senses else None,
             training=summary,
+            **self.origin(),
         )
         elapsed, rate = timedelta(seconds=round(state.seconds)), state.tokens / state.seconds
-        best = min(record["dev_loss"] for record in state.curves)
+        best = state.curves[-1 - state.validations_since_best]
         notice(
             f"  Stopped because {reason}: {state.step:,} steps, {trainer.epochs:.1f} epochs, "
-            f"{elapsed}, {rate:,.0f} target tokens/s, best dev loss {best:.3f}"
+            f"{elapsed}, {rate:,.0f} target tokens/s. Kept step {best['step']:,}: "
+            f"dev loss {best['dev_loss']:.3f}, accuracy {best['dev_accuracy']:.1%}"
         )

@@ -6,9 +6,10 @@ from itertools import zip_longest
 from pathlib import Path
 
 from kovi.config.names import Lang, Variant
+from kovi.files import BUNDLED_SENSES
 from kovi.text import korean, utagger, vietnamese
 from kovi.text.normalize import normalize
-from kovi.text.senses import BUNDLED_SENSES, SenseTagger
+from kovi.text.senses import SenseTagger
 from kovi.text.tokens import Token
 
 _sense_tagger = cache(SenseTagger.load)

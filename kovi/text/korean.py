@@ -26,10 +26,20 @@ _IRREGULAR = (*"듣걷묻싣붇컫긷짓잇낫붓긋젓돕", "깨닫", "치닫",
 
 @cache
 def kiwi() -> "Kiwi":
+    return _load(with_names=True)
+
+
+@cache
+def _joiner() -> "Kiwi":
+    """Conjugating needs no dictionary of names, which is half of the time to load."""
+    return kiwi() if kiwi.cache_info().currsize else _load(with_names=False)
+
+
+def _load(with_names: bool) -> "Kiwi":
     from kiwipiepy import Kiwi
 
     # The multi-word dictionary doubles the load time and yields tokens with spaces in them.
-    analyser = Kiwi(load_multi_dict=False)
+    analyser = Kiwi(load_default_dict=with_names, load_typo_dict=with_names, load_multi_dict=False)
     # A forked child has none of Kiwi's threads, and would wait for them for ever.
     if hasattr(os, "register_at_fork"):
         os.register_at_fork(after_in_child=partial(_abandon, analyser))
@@ -39,6 +49,7 @@ def kiwi() -> "Kiwi":
 def _abandon(_: "Kiwi") -> None:
     """Make the next call build a new Kiwi. The old one stays referenced: freeing it would hang."""
     kiwi.cache_clear()
+    _joiner.cache_clear()
 
 
 def words(line: str) -> list[Token]:
@@ -131,7 +142,7 @@ def _join(stem: list[tuple[str, str]], endings: Sequence[str]) -> str:
     inner = [(ending, "EP") for ending in endings[:-1]]
     for tag in ("EF", "EC", "ETM", "ETN"):
         tagged = stem + inner + [(ending, tag) for ending in endings[-1:]]
-        joined = kiwi().join([(form, pos, False) for form, pos in tagged])
+        joined = _joiner().join([(form, pos, False) for form, pos in tagged])
         if not LOOSE_JAMO.search(joined):
             break
     return joined

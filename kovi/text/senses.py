@@ -16,13 +16,12 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from kovi.errors import KoviError
-from kovi.files import ASSETS, atomic, check_format
+from kovi.files import BUNDLED_SENSES, atomic, check_format
 from kovi.text.tokens import Token, plain_pos
 
 Floats = NDArray[np.float32]
 Ints = NDArray[np.int64]
 
-BUNDLED_SENSES = ASSETS / "senses" / "tagger.npz"
 FORMAT = 1
 
 RADIUS = 12

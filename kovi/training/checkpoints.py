@@ -32,8 +32,9 @@ class RunState:
 
     @property
     def validations_since_best(self) -> int:
-        losses = [record["dev_loss"] for record in self.curves]
-        return len(losses) - 1 - losses.index(min(losses)) if losses else 0
+        """By accuracy: on a small corpus the loss turns upward while BLEU is still rising."""
+        ranks = [(record["dev_accuracy"], -record["dev_loss"]) for record in self.curves]
+        return len(ranks) - 1 - ranks.index(max(ranks)) if ranks else 0
 
 
 class Checkpoints:

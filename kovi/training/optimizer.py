@@ -98,7 +98,7 @@ class Optimizer:
             {"params": factors, "weight_decay": settings.weight_decay, "share": _FACTOR_RATE_SHARE},
             {"params": vectors, "weight_decay": 0.0},
         ]
-        rate = settings.learning_rate
+        rate = settings.peak_rate
         adamw_rate = rate * (_ADAMW_RATE_BESIDE_MUON if hidden else 1)
         self._parts: list[torch.optim.Optimizer] = [
             torch.optim.AdamW(groups, adamw_rate, betas=(0.9, 0.98), fused=True)

@@ -22,6 +22,8 @@ from kovi.training.checkpoints import Checkpoints, RunState
 from kovi.training.optimizer import Optimizer
 from kovi.training.workers import Workers
 
+_VALIDATION_STEPS = 1000
+
 
 class TrainingData(NamedTuple):
     train: Batcher
@@ -101,7 +103,7 @@ class Trainer:
         if spent >= 1:
             return f"the budget of {budget} is spent"
         if self.state.validations_since_best >= self._settings.patience:
-            return f"the dev loss has not fallen in {self._settings.patience} validations"
+            return f"dev accuracy has not risen in {self._settings.patience} validations"
         return None
 
     def run(self, on_step: Callable[[float], None]) -> str:
@@ -113,12 +115,12 @@ class Trainer:
         started = time.monotonic() - self.state.seconds
         with _deferred_signals() as signalled:
             while not (reason := self._reason_to_stop()):
+                epoch = int(self.epochs)
                 self.update()
                 # All processes must act on one clock and stop at the same step.
                 clock = time.monotonic() - started if self._workers.leads else 0
                 self.state.seconds, interrupted = self._workers.total([clock, signalled.is_set()])
-                validates = self.state.step % self._settings.validate_every == 0
-                if validates := validates or self._budget()[0] >= 1:
+                if validates := self._is_validation_due(int(self.epochs) > epoch):
                     self._validate()
                 overdue = self.state.seconds - saved_at >= 60 * self._settings.checkpoint_minutes
                 if validates or overdue or interrupted:
@@ -162,13 +164,19 @@ class Trainer:
     def _on_device(self, batch: Batch) -> list[torch.Tensor]:
         return [side.to(self._workers.device, non_blocking=True) for side in batch[:2]]
 
-    @torch.no_grad()
+    def _is_validation_due(self, ended_epoch: bool) -> bool:
+        every = self._settings.validate_every
+        if self._budget()[0] >= 1 or (ended_epoch and not every):
+            return True
+        return self.state.step % (every or _VALIDATION_STEPS) == 0
+
     def _validate(self) -> None:
         self.network.eval()
         share = self._dev[self._workers.rank :: self._workers.size]
         with self._workers.autocast():
-            loss = sum(float(self.network(*self._on_device(batch))) for batch in share)
-        dev_loss = self._workers.total([loss])[0] / sum(batch.tokens for batch in self._dev)
+            sums = sum((self.network.assess(*self._on_device(b)) for b in share), np.zeros(2))
+        tokens = sum(batch.tokens for batch in self._dev)
+        dev_loss, dev_accuracy = (total / tokens for total in self._workers.total(sums.tolist()))
         self._collect_loss()
         self._require_finite(dev_loss)
         state = self.state
@@ -180,6 +188,7 @@ class Trainer:
                 "tokens": state.tokens,
                 "train_loss": state.recent_loss / state.recent_tokens,
                 "dev_loss": dev_loss,
+                "dev_accuracy": dev_accuracy,
             }
         )
         state.recent_loss, state.recent_tokens = 0.0, 0

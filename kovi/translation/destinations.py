@@ -1,16 +1,11 @@
-"""Where each translation goes. It never replaces an input, and appears whole or not at all."""
+"""Where each translation goes."""
 
-import os
-import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
-from typing import IO
 
 from kovi.config.names import Lang
 from kovi.console import notice
 from kovi.errors import KoviError
-from kovi.files import atomic
 from kovi.translation.documents.formats import BINARY, SUFFIXES
 
 
@@ -54,29 +49,3 @@ def default_output(path: Path, target: Lang) -> Path | None:
     if output.exists():
         raise KoviError(f"{output} already exists; to replace it, name it with -o")
     return output
-
-
-def refuse_inputs(outputs: Sequence[Path], inputs: Sequence[Path | None]) -> None:
-    """Compare files, since links and letter case disguise names. None is standard input."""
-    statuses = [path.stat() if path else os.fstat(sys.stdin.fileno()) for path in inputs]
-    taken = {(status.st_dev, status.st_ino) for status in statuses}
-    for output in filter(Path.is_file, outputs):
-        if (output.stat().st_dev, output.stat().st_ino) in taken:
-            raise KoviError(f"{output} is an input, and a translation never replaces one")
-
-
-@contextmanager
-def writing(path: Path | None) -> Iterator[IO[bytes]]:
-    """No path means standard output."""
-    try:
-        if path is None:
-            with open(sys.stdout.fileno(), "wb", closefd=False) as stream:
-                yield stream
-        elif path.exists() and not path.is_file():  # Renaming would replace a device or a pipe.
-            with path.open("wb") as stream:
-                yield stream
-        else:
-            with atomic(path.resolve()) as temporary, temporary.open("wb") as stream:
-                yield stream
-    except BrokenPipeError:
-        raise KoviError("the output was closed before the translation ended") from None

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from kovi.config.names import Lang
 from kovi.errors import KoviError
+from kovi.files import MAX_LINE
 from kovi.text.normalize import normalize
 from kovi.text.sentences import split_sentences
 from kovi.text.spelling import is_syllable
@@ -15,9 +16,6 @@ from kovi.translation.markup import ORNAMENT, Markup, hold_markup
 from kovi.translation.placeholders import mask
 from kovi.translation.sentence import Sentence, without_emphatic_capitals
 from kovi.translation.spans import find_spans
-
-MAX_CHARACTERS = 1_000_000
-"""The longest text. Memory grows with it, and not with the number of texts."""
 
 _GAP = rf"[\s{ORNAMENT}]"
 # Line ends and column gaps, and the ornaments after a sentence.
@@ -66,8 +64,8 @@ class Drafter(NamedTuple):
     """Foreign words, in lower case, that the model has learnt to translate: seoul, video."""
 
     def draft(self, text: str, continues: bool = False) -> Draft:
-        if len(text) > MAX_CHARACTERS:
-            raise KoviError(f"a text has over {MAX_CHARACTERS:,} characters; break it up")
+        if len(text) > MAX_LINE:
+            raise KoviError(f"a text has over {MAX_LINE:,} characters; break it up")
         text, markups = hold_markup(text)
         parts: list[str | Sentence] = []
         for index, piece in enumerate(_LAYOUT.split(text)):

@@ -11,7 +11,7 @@ from kovi.config.experiment import validated
 from kovi.config.system import System
 from kovi.encoding.vocabulary import Vocabulary
 from kovi.errors import KoviError
-from kovi.files import atomic, read_manifest, write_json
+from kovi.files import BUNDLED_SENSES, atomic, file_hash, read_manifest, write_json
 
 if TYPE_CHECKING:
     from kovi.nn.network import Network
@@ -48,7 +48,12 @@ class ModelFolder:
 
     @property
     def sense_model(self) -> Path:
-        return self.path / SENSES
+        return self.path / SENSES if SENSES in self.manifest["files"] else BUNDLED_SENSES
+
+    @property
+    def weights(self) -> Path:
+        """A bundled model has only its int8 export."""
+        return self.path / (WEIGHTS if WEIGHTS in self.manifest["files"] else f"{EXPORT}/model.bin")
 
     def network(self) -> "Network":
         from safetensors.torch import load_file
@@ -56,8 +61,25 @@ class ModelFolder:
         from kovi.nn.architectures import build_network
 
         network = build_network(self.system.model, self.source.sizes, self.target.sizes)
-        network.load_state_dict(load_file(self.path / WEIGHTS))
+        if self.weights.name == WEIGHTS:
+            network.load_state_dict(load_file(self.weights))
+        else:
+            from kovi.translation.export import load_export
+
+            load_export(network, self.weights.parent)
         return network.eval()
+
+    def copy_compactly(self, path: Path) -> None:
+        """Copy it as a bundled model: without float32 weights, or a second bundled tagger."""
+        left_out = {WEIGHTS}
+        if file_hash(self.sense_model) == file_hash(BUNDLED_SENSES):
+            left_out.add(SENSES)
+        files = {
+            name: size for name, size in self.manifest["files"].items() if name not in left_out
+        }
+        with atomic(path) as folder:
+            shutil.copytree(self.path, folder, ignore=shutil.ignore_patterns(*left_out))
+            write_json(folder / MANIFEST, self.manifest | {"files": files})
 
 
 def save_model(

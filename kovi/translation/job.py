@@ -15,11 +15,11 @@ from typing import IO, Literal, NamedTuple
 from kovi.config.names import Lang
 from kovi.console import progress_bar
 from kovi.errors import KoviError
+from kovi.files import read_lines
 from kovi.text.normalize import script_language
 from kovi.translation.documents.columns import evident_language
 from kovi.translation.documents.formats import Document, open_document
 from kovi.translation.documents.tables import inert
-from kovi.translation.documents.text import lines_with_ends
 from kovi.translation.translator import Translation, Translator
 
 _OTHER: dict[Lang, Lang] = {"ko": "vi", "vi": "ko"}
@@ -76,7 +76,7 @@ class Job:
         """Answer each line of a pipe or of standard input without waiting for the next."""
         target: Lang | None = None
         lines = None
-        for lines in _as_they_come(line for line, _ in lines_with_ends(path)):
+        for lines in _as_they_come(read_lines(path)):
             # One line decides, since the size of a batch is a matter of timing.
             if not target and (first := next(filter(evident_language, lines), None)):
                 target = self._target([first])

@@ -6,15 +6,16 @@ from kovi.config.experiment import validated
 from kovi.config.names import LANGUAGE_NAMES, Lang, Variant
 from kovi.config.system import System
 from kovi.errors import KoviError
-from kovi.files import read_manifest
+from kovi.files import BUNDLED_MODELS, read_manifest
 from kovi.translation.folder import FORMAT, MANIFEST
 
 
-def find_models(path: Path, to: Lang | None = None) -> dict[Lang, Path]:
+def find_models(path: Path | None, to: Lang | None = None) -> dict[Lang, Path]:
     """The model for each target language, or for `to`, in a model, run or `models` folder.
 
-    Among several, the one with the fullest analysis is taken.
+    Among several, the one with the fullest analysis is taken. No path means the bundled models.
     """
+    path = path or BUNDLED_MODELS
     if not path.is_dir():
         raise KoviError(f"{path} is not a folder")
     places = (MANIFEST, f"[!.]*/{MANIFEST}", f"models/[!.]*/{MANIFEST}")

@@ -58,18 +58,18 @@ class Translator:
     @classmethod
     def load(
         cls,
-        path: str | PathLike[str],
+        path: str | PathLike[str] | None = None,
         to: Lang | None = None,
         glossary: str | PathLike[str] | Mapping[str, str] | None = None,
         beam_size: int | None = None,
     ) -> Self:
-        """Load a model folder, or a run's model that translates into `to`.
+        """Load a model folder, a run's model that translates into `to`, or else the bundled one.
 
         `glossary` is a table of terms, or maps each source term to its translation.
         """
-        folder, *others = find_models(Path(path), to).values()
+        folder, *others = find_models(None if path is None else Path(path), to).values()
         if others:
-            raise KoviError(f"{path} has both directions; choose one with to='vi' or to='ko'")
+            raise KoviError("there is a model for each direction; choose to='vi' or to='ko'")
         model = Model.load(folder)
         lang, decoding = model.system.direction.source, model.system.decoding
         if beam_size is not None:

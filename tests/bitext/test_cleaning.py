@@ -4,9 +4,7 @@ from kovi.bitext.cleaning import clean
 from kovi.bitext.filters import Reason
 from kovi.bitext.pair import Pair
 from kovi.config.cleaning import Cleaning
-from kovi.errors import KoviError
 
-SMALL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 # Written for this test, so that the lexicon has not been trained on them.
 PAIRS = [
     Pair(
@@ -34,11 +32,8 @@ def test_the_lexicon_finds_a_slipped_line():
     assert not any(reasons(slipped(), lexical=False))
 
 
-def test_embeddings_find_a_slipped_line():
-    try:
-        found = reasons(slipped(), semantic=True, encoder=SMALL_ENCODER)
-    except KoviError as error:
-        pytest.skip(str(error))
+def test_embeddings_find_a_slipped_line(encoder_name):
+    found = reasons(slipped(), semantic=True, encoder=encoder_name)
     assert found == [None, None, Reason.MISALIGNED, None, None, None]
 
 

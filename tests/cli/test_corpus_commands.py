@@ -37,7 +37,7 @@ def test_clean_reads_standard_input(run, tmp_path):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("clean b.tsv -o b.tsv", "would be overwritten"),
+        ("clean b.tsv -o b.tsv", "is an input"),
         ("clean b.tsv missing.tsv -o out.tsv", "missing.tsv does not exist"),
         ("align a.ko a.ko", "both in Hangul"),
     ],

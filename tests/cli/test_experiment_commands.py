@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -65,3 +66,18 @@ def test_help_imports_nothing_heavy():
     code = "import sys, kovi.cli.main; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"numpy", "pydantic", "torch", "chardet"} & set(loaded)
+
+
+@pytest.mark.parametrize("command", ["analyze", "sources"])
+def test_a_closed_pipe_gets_one_line(command):
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer, "wb") as closed:
+        done = subprocess.run(
+            [sys.executable, "-m", "kovi", command],
+            input=b"Xin",
+            stdout=closed,
+            stderr=subprocess.PIPE,
+        )
+    assert done.returncode == 1
+    assert done.stderr == b"kovi: the output was closed before kovi had finished\n"

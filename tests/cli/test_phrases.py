@@ -152,7 +152,7 @@ def test_bad_input_names_its_cause_and_loses_nothing(corpus, table, tmp_path):
     truncated = tmp_path / "truncated"
     truncated.write_bytes(table.read_bytes()[:500])
     for arguments, cause in [
-        (["build", corpus, "-o", corpus], "also the input"),
+        (["build", corpus, "-o", corpus], "is an input"),
         (["build", corpus, "-o", tmp_path], "is a folder"),
         (["build", overlong, "-o", table], "1 to 100 tokens"),
         (["lookup", corpus, "밥"], "not a phrase table"),

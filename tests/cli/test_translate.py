@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import docx
 import pytest
@@ -40,7 +41,7 @@ def test_standard_input_is_answered_line_by_line(tiny_run):
         assert ask("")["translation"] == ""
         process.stdout.close()
         print("Xin chào.", file=process.stdin, flush=True)
-        assert process.stderr.read() == "kovi: the output was closed before the translation ended\n"
+        assert process.stderr.read() == "kovi: the output was closed before kovi had finished\n"
     assert process.returncode == 1
 
 
@@ -79,7 +80,7 @@ def test_a_docx_goes_beside_its_input_and_replaces_nothing(run, tmp_path):
 @pytest.mark.parametrize(
     ("file", "options", "message"),
     [
-        ("in/ko.txt", {"model": None}, "a model is needed"),
+        ("in/ko.txt", {"model": Path("in")}, "holds no trained model"),
         ("in/ko.txt", {"output": "in/../in/ko.txt"}, "never replaces"),
         ("in", {"output": "in"}, "never replaces"),
         ("in", {}, "with -o"),

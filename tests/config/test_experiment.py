@@ -18,7 +18,7 @@ def load(tmp_path):
     return load
 
 
-@pytest.mark.parametrize("path", sorted(bundled("configs").glob("*.yaml")), ids=lambda p: p.name)
+@pytest.mark.parametrize("path", sorted(bundled("configs").rglob("*.yaml")), ids=lambda p: p.name)
 def test_shipped_configs_load(path):
     assert load_experiment(path).systems()
 

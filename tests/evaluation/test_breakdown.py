@@ -2,8 +2,8 @@ import pytest
 
 from kovi.evaluation import breakdown
 from kovi.evaluation.accuracy import homographs
+from kovi.files import BUNDLED_SENSES
 from kovi.text.normalize import normalize
-from kovi.text.senses import BUNDLED_SENSES
 
 
 def figures(columns):

@@ -8,7 +8,7 @@ import lxml.html
 import pytest
 
 from kovi.evaluation.report import AttentionMap, write_report
-from kovi.text.senses import BUNDLED_SENSES
+from kovi.files import BUNDLED_SENSES
 
 MARKUP = '<img src="x" class="injected"> {{ 7 * 7 }} &amp;'
 

@@ -12,14 +12,19 @@ from kovi.nn.symbols import BOS, EOS
 from kovi.training.optimizer import Optimizer
 
 PIECES = 12
+ARCHITECTURES = {
+    "rotary": {},
+    "sinusoidal": {"positions": "sinusoidal"},
+    "rnn": {"architecture": "rnn"},
+}
 
-pytestmark = pytest.mark.parametrize("architecture", ["transformer", "rnn"])
+pytestmark = pytest.mark.parametrize("architecture", ARCHITECTURES)
 
 
 def new_network(architecture, scrambled=True):
     torch.manual_seed(0)
     settings = ModelSettings(
-        architecture=architecture, width=32, encoder_layers=2, feed_forward=64, dropout=0
+        **ARCHITECTURES[architecture], width=32, encoder_layers=2, feed_forward=64, dropout=0
     )
     network = build_network(settings, [PIECES, 3], [PIECES, 3])
     # Fresh layers are the identity, which would hide any fault in them.

@@ -10,11 +10,8 @@ from kovi.phrases.pruning import similarities
 
 
 @pytest.fixture(scope="module")
-def encoder():
-    try:
-        return Encoder("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2")
-    except KoviError as error:
-        pytest.skip(str(error))
+def encoder(encoder_name):
+    return Encoder(encoder_name)
 
 
 def test_vectors_have_unit_length_and_keep_their_order(encoder):

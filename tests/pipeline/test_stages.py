@@ -5,8 +5,11 @@ import pandas as pd
 import pytest
 
 from kovi.config.experiment import load_experiment
+from kovi.config.names import Direction
 from kovi.errors import KoviError
+from kovi.pipeline.layout import Layout, pair_weights
 from kovi.pipeline.prepare import prepare
+from kovi.pipeline.starting_point import starting_point
 from kovi.pipeline.train import train
 from kovi.text.parallel import map_chunks
 
@@ -59,6 +62,29 @@ def test_training_refuses_a_corpus_prepared_otherwise(copy_config, setting):
     experiment = load_experiment(copy_config(), [setting])
     with pytest.raises(KoviError, match="kovi prepare"):
         train(experiment, experiment.systems())
+
+
+def test_a_source_with_a_direction_trains_only_that_one(copy_config):
+    config = copy_config()
+    (config.parent / "back.tsv").write_text("펭귄이 걷는다.\tChim cánh cụt đi bộ.\n", "utf-8")
+    sources = "corpus.train=[pairs.tsv, {path: back.tsv, direction: vi-ko, weight: 2}]"
+    prepare(experiment := load_experiment(config, [sources]))
+    last = [pair_weights(Layout(experiment).corpus, direction)[-2:] for direction in Direction]
+    assert [weights.tolist() for weights in last] == [[1, 0], [1, 2]]
+    (config.parent / "back.tsv").unlink()
+    run(config, sources)
+
+
+def test_embeddings_start_from_an_encoder(copy_config, encoder_name):
+    settings = [*QUICK, f"model.embeddings_from={encoder_name}", "model.width=64"]
+    experiment = load_experiment(copy_config(), settings)
+    with pytest.raises(KoviError, match="kovi prepare"):
+        train(experiment, experiment.systems())
+    prepare(experiment)
+    _, (source, target), network = starting_point(Layout(experiment), experiment.systems()[0])
+    eat = network.source_embeddings[0].weight[source.subwords.pieces.index("▁먹")]
+    nearest = (network.target_embedding.weight @ eat).topk(3).indices
+    assert "▁ăn" in [target.subwords.pieces[piece] for piece in nearest]
 
 
 def test_held_out_sentences_are_not_trained_on(tiny_config):

@@ -5,9 +5,10 @@ import numpy as np
 import pytest
 
 from kovi.errors import KoviError
+from kovi.files import BUNDLED_SENSES
 from kovi.text import senses
 from kovi.text.korean import morphemes
-from kovi.text.senses import BUNDLED_SENSES, SenseTagger
+from kovi.text.senses import SenseTagger
 from kovi.text.tokens import Token
 
 SENTENCES = {

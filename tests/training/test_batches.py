@@ -7,6 +7,7 @@ import torch
 
 from kovi.config.experiment import load_experiment
 from kovi.pipeline.layout import Layout
+from kovi.pipeline.starting_point import starting_point
 from kovi.pipeline.train import Run
 from kovi.training import batches
 from kovi.training.batches import Lane, Position, prefetched
@@ -17,7 +18,7 @@ from kovi.training.workers import find_workers
 def data(tiny_config):
     experiment = load_experiment(tiny_config)
     run = Run(Layout(experiment), experiment.systems()[0])
-    return run.start(find_workers(experiment.training)).trainer.data
+    return run.trainer(starting_point(*run), find_workers(experiment.training)).data
 
 
 def lane(data, start=Position(), share=(0, 1), weights=None):  # noqa: B008

@@ -41,7 +41,7 @@ def weights(config):
 
 def curves(config):
     records = map(json.loads, checkpoint(config, "curves.jsonl").read_text().splitlines())
-    return [(record["step"], record["dev_loss"]) for record in records]
+    return [(record["step"], record["dev_loss"], record["dev_accuracy"]) for record in records]
 
 
 def stop_after_a_new_checkpoint(config, settings, number):
@@ -128,9 +128,9 @@ def test_a_second_run_in_the_same_folder_is_refused(copy_config):
 def test_overfitting_stops_early_and_keeps_the_best(copy_config, capsys):
     config = copy_config()
     train_here(config, "training.steps=5000", "training.validate_every=15", "training.patience=2")
-    assert "has not fallen in 2 validations" in capsys.readouterr().err
-    losses = [loss for _, loss in curves(config)]
-    assert losses.index(min(losses)) == len(losses) - 3
+    assert "has not risen in 2 validations" in capsys.readouterr().err
+    ranks = [(accuracy, -loss) for _, loss, accuracy in curves(config)]
+    assert ranks.index(max(ranks)) == len(ranks) - 3
     best, last = (load_file(checkpoint(config, f"{name}.safetensors")) for name in ("best", "last"))
     assert_close(load_file(weights(config)), best)
     assert not last["target_embedding.weight"].equal(best["target_embedding.weight"])
@@ -144,6 +144,11 @@ def test_budgets(copy_config, capsys, budget, reason):
     assert f"the budget of {reason} is spent" in capsys.readouterr().err
 
 
+def test_each_epoch_is_validated_by_default(copy_config):
+    train_here(config := copy_config(), "training.steps=null", "training.epochs=2.5")
+    assert len(curves(config)) == 3
+
+
 def test_fine_tuning_starts_from_the_models_weights_and_shape(copy_config, tiny_run):
     parent, config = tiny_run.output / "models" / NAME, copy_config()
     gentle = ["training.steps=1", "training.learning_rate=1e-6", "model.width=64"]
@@ -152,4 +157,6 @@ def test_fine_tuning_starts_from_the_models_weights_and_shape(copy_config, tiny_
         load_file(weights(config)), load_file(parent / "weights.safetensors"), atol=1e-4, rtol=0
     )
     with pytest.raises(KoviError, match="cannot start"):
+        train_here(copy_config(), f"training.init_from={parent}", "variants=morp")
+    with pytest.raises(KoviError, match="no model that translates into Korean"):
         train_here(copy_config(), f"training.init_from={parent}", "directions=vi-ko")

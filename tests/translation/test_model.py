@@ -8,10 +8,12 @@ import pytest
 import torch
 
 from kovi import normalize
-from kovi.config.system import DecodingSettings
+from kovi.config.system import DecodingSettings, ModelSettings
 from kovi.errors import KoviError
+from kovi.nn.architectures import build_network
 from kovi.translation.engines import CTranslate2Engine, TorchEngine
 from kovi.translation.export import export
+from kovi.translation.folder import ModelFolder
 from kovi.translation.model import Model
 
 
@@ -41,6 +43,32 @@ def test_the_exported_model_equals_the_torch_one(
     original = TorchEngine(model.folder.network()).search(sources, decoding)
     assert [beam[0][0] for beam in exported] == [beam[0][0] for beam in original]
     assert [b[0][1] for b in exported] == pytest.approx([b[0][1] for b in original], abs=1e-4)
+
+
+def test_sinusoidal_positions_are_exported_too(tmp_path):
+    torch.manual_seed(0)
+    network = build_network(ModelSettings(width=32, positions="sinusoidal"), [30], [30]).eval()
+    for parameter in network.parameters():
+        parameter.data += 0.2 * torch.randn_like(parameter)
+    export(network, tmp_path / "export", quantization="float32")
+    engines = CTranslate2Engine(tmp_path / "export"), TorchEngine(network)
+    source, greedy = torch.arange(9, 2, -1)[:, None].numpy(), DecodingSettings(beam_size=1)
+    [[exported]], [[original]] = (engine.search([source], greedy) for engine in engines)
+    assert exported == (original[0], pytest.approx(original[1], abs=1e-4))
+
+
+def test_a_compact_copy_gives_back_its_weights_within_int8_rounding(tiny_run, tmp_path):
+    whole = ModelFolder.open(folder(tiny_run, "ko-vi"))
+    whole.copy_compactly(tmp_path / "compact")
+    compact = ModelFolder.open(tmp_path / "compact")
+    assert {"weights.safetensors", "senses"}.isdisjoint(
+        file.name for file in compact.path.iterdir()
+    )
+    assert compact.sense_model.read_bytes() == whole.sense_model.read_bytes()
+    restored = compact.network().state_dict()
+    for name, weight in whole.network().state_dict().items():
+        if not name.startswith("factor_heads"):
+            assert (restored[name] - weight).abs().max() <= weight.abs().max() / 253, name
 
 
 def test_more_segmentations_never_score_worse(tiny_run, starter_pairs):

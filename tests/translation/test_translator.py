@@ -170,7 +170,7 @@ def test_a_real_model_is_not_swayed_by_neighbours(tiny_run, starter_pairs):
     together = [found.score for found in translator.stream(lines)]
     alone = [found.score for line in lines for found in translator.stream([line])]
     assert together == pytest.approx(alone, abs=0.05)
-    with pytest.raises(KoviError, match="both directions"):
+    with pytest.raises(KoviError, match="each direction"):
         Translator.load(tiny_run.output / "models")
 
 

@@ -15,6 +15,7 @@ from kovi.files import bundled, read_lines
 from kovi.text.normalize import normalize
 
 SPLIT_HASHES = bundled("corpus") / "krdict-split.tsv"
+_SIGNS = {".xml": b"LexicalResource", ".json": b"LexicalResource", ".jsonl": b'"senses":'}
 
 # Commas inside brackets separate no equivalents: "(lấy, cầm) rồi" is one.
 _EQUIVALENT = re.compile(r"(?:\([^()]*\)|\d,\d|[^,;])+")
@@ -25,7 +26,7 @@ _GLOSS = re.compile(r"\([^()]*\)\.?")
 
 
 def is_krdict(file: Input) -> bool:
-    return file.suffix in (".xml", ".json") and b"LexicalResource" in file.head()
+    return file.suffix in _SIGNS and _SIGNS[file.suffix] in file.head()
 
 
 def read_dictionary(paths: list[Path], part: DictionaryPart | None) -> Iterator[Pair]:

@@ -8,21 +8,19 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from kovi.bitext.pair import Pair
 from kovi.console import notice
 from kovi.errors import KoviError
-from kovi.files import decoded
+from kovi.files import decoded, split_lines
 
 MAX_UNPACKED_BYTES = 16 << 30
 MAX_PACKING_RATIO = 200
 """Text shrinks to about a third. An archive may beat this ratio only up to `MAX_WHOLE_BYTES`."""
 MAX_WHOLE_BYTES = 512 << 20
 """The limit for formats that are not streamed."""
-MAX_LINE_CHARACTERS = 1_000_000
 
 _NOT_DATA = re.compile(
     r"""(?:^|/) (?: \.(?!/) | ~\$ | __MACOSX/ )  # Hidden, or left by Office or macOS.
@@ -91,11 +89,7 @@ class Input:
 
     def lines(self) -> Iterator[str]:
         with self.open() as stream, decoded(stream, self) as text:
-            lines = iter(partial(text.readline, MAX_LINE_CHARACTERS + 1), "")
-            for number, line in enumerate(lines, start=1):
-                if len(line) > MAX_LINE_CHARACTERS:
-                    raise KoviError(f"{self}, line {number}: over {len(line) - 1:,} characters")
-                yield line.rstrip("\r\n")
+            yield from (line for line, _ in split_lines(text, self))
 
 
 def inputs(path: Path) -> list[Input]:

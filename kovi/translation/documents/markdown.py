@@ -6,7 +6,8 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-from kovi.translation.documents.text import Piece, Slot, lines_with_ends
+from kovi.files import lines_with_ends
+from kovi.translation.documents.text import Piece, Slot
 
 _FRONT_MATTER = re.compile(r"\A---\s*\n.{0,10000}?\n---(?=\s)", re.DOTALL)
 _NOT_PROSE = re.compile(r"\s*<(?:pre|script|style|textarea|!|\?)", re.IGNORECASE)

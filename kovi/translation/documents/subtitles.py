@@ -6,7 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from kovi.errors import KoviError
-from kovi.translation.documents.text import Piece, Slot, lines_with_ends
+from kovi.files import lines_with_ends
+from kovi.translation.documents.text import Piece, Slot
 
 _TIMING = re.compile(r"\s*\d[\d:.,]{3,20}\s*-{1,2}>\s*\d")
 _TAGS = r"(?:<[^<>]{1,200}>|\{[^{}]{1,200}\}|\s)*+"

@@ -34,6 +34,12 @@ def test_definitions_and_headwords(read, krdict):
     assert read(krdict) == [WATER, RICE, *headwords]
 
 
+def test_entries_as_json_lines(read, write):
+    entry = {"id": 1, "word": "물", "senses": [{"vietnamese": "nước, nước uống"}]}
+    listed = write("entries.jsonl", json.dumps(entry))
+    assert read(listed, part="headwords") == [("물", "nước"), ("물", "nước uống")]
+
+
 def test_benchmark_split(read, write, krdict, monkeypatch, capsys):
     hashes = [dictionary.definition_hash(text) for text in ("익힌쌀", "없어진 뜻풀이.")]
     listed = write("split.tsv", "".join(f"{key}\ttest\n" for key in hashes))

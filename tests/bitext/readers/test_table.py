@@ -4,6 +4,8 @@ import unicodedata
 
 import openpyxl
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from kovi.bitext.sources import read_source
 from kovi.config.sources import Source
@@ -109,3 +111,15 @@ def test_workbook_gives_every_visible_sheet_of_pairs(read, tmp_path, pairs, caps
     book.save(tmp_path / "a.xlsx")
     assert read(tmp_path / "a.xlsx") == pairs
     assert "a.xlsx[Sheet]" in capsys.readouterr().err
+
+
+@settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    st.lists(st.tuples(st.text("가요 ,;|\"'\n1"), st.text("đi ,;|\"'\n1")), max_size=6),
+    st.sampled_from("\t,;"),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+    st.sampled_from([[], [["한국어", "Tiếng Việt"]], [["목록", ""], ["", ""], ["KO", "VI"]]]),
+)
+def test_what_a_spreadsheet_saves_is_read_back(read, write, pairs, cells, delimiter, encoding, top):
+    rows = [*pairs, *((f"말{ko}다", f"nói{vi}rồi") for ko, vi in cells)]
+    assert read(write("a.csv", saved([*top, *rows], delimiter).encode(encoding))) == rows
