@@ -18,6 +18,8 @@ _MAX_GRADIENT_NORM = 1.0
 _NEWTON_SCHULZ = [(3.9, -6.5, 2.9), (3.4445, -4.775, 2.0315), (2.6, -2.6, 0.9)]
 # Most rows of an embedding table get a gradient only now and then, so they take longer strides.
 _ADAMW_RATE_BESIDE_MUON = 2
+# Long strides, or decay, would soon erase what an encoder gave a rare piece.
+_ADAMW_RATE_IF_SEEDED = 0.7
 # At the full rate a source factor's embedding grows as large as its piece's, and overfits.
 _FACTOR_RATE_SHARE = 0.25
 
@@ -93,13 +95,15 @@ class Optimizer:
                 tables.append(parameter)
             else:
                 hidden.append(parameter)
+        is_seeded = bool(network.settings.embeddings_from)
         groups: list[dict[str, Any]] = [
-            {"params": tables, "weight_decay": settings.weight_decay},
+            {"params": tables, "weight_decay": 0.0 if is_seeded else settings.weight_decay},
             {"params": factors, "weight_decay": settings.weight_decay, "share": _FACTOR_RATE_SHARE},
             {"params": vectors, "weight_decay": 0.0},
         ]
         rate = settings.peak_rate
-        adamw_rate = rate * (_ADAMW_RATE_BESIDE_MUON if hidden else 1)
+        beside_muon = _ADAMW_RATE_IF_SEEDED if is_seeded else _ADAMW_RATE_BESIDE_MUON
+        adamw_rate = rate * (beside_muon if hidden else 1)
         self._parts: list[torch.optim.Optimizer] = [
             torch.optim.AdamW(groups, adamw_rate, betas=(0.9, 0.98), fused=True)
         ]
