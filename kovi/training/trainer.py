@@ -173,8 +173,10 @@ class Trainer:
     def _validate(self) -> None:
         self.network.eval()
         share = self._dev[self._workers.rank :: self._workers.size]
+        sums = np.zeros(2)
         with self._workers.autocast():
-            sums = sum((self.network.assess(*self._on_device(b)) for b in share), np.zeros(2))
+            for batch in share:
+                sums += self.network.assess(*self._on_device(batch))
         tokens = sum(batch.tokens for batch in self._dev)
         dev_loss, dev_accuracy = (total / tokens for total in self._workers.total(sums.tolist()))
         self._collect_loss()
