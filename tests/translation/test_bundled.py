@@ -31,6 +31,7 @@ def test_the_readmes_examples_are_real_output():
 
 def test_the_command_needs_no_model(kovi):
     assert kovi("translate", stdin="저는 학생입니다.\n").stdout.startswith("Tôi là ")
+    assert "no model into Korean" in kovi("translate", stdin="Tôi là học sinh.\n").stderr
 
 
 def test_fine_tuning_teaches_a_word_and_forgets_no_other(tmp_path):
