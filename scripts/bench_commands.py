@@ -23,7 +23,6 @@ CONFIG = [
 ]
 COMMANDS = [
     "translate a.ko",
-    "translate a.vi",
     "backtranslate a.ko -o back.tsv",
     "analyze a.ko",
     "analyze a.vi",
