@@ -1,6 +1,7 @@
 """A model folder: all that translating needs, with nothing pickled."""
 
 import shutil
+import struct
 from dataclasses import dataclass
 from importlib.metadata import distributions
 from importlib.util import find_spec
@@ -56,17 +57,21 @@ class ModelFolder:
         return self.path / (WEIGHTS if WEIGHTS in self.manifest["files"] else f"{EXPORT}/model.bin")
 
     def network(self) -> "Network":
+        from safetensors import SafetensorError
         from safetensors.torch import load_file
 
         from kovi.nn.architectures import build_network
 
         network = build_network(self.system.model, self.source.sizes, self.target.sizes)
-        if self.weights.name == WEIGHTS:
-            network.load_state_dict(load_file(self.weights))
-        else:
-            from kovi.translation.export import load_export
+        try:
+            if self.weights.name == WEIGHTS:
+                network.load_state_dict(load_file(self.weights))
+            else:
+                from kovi.translation.export import load_export
 
-            load_export(network, self.weights.parent)
+                load_export(network, self.weights.parent)
+        except (SafetensorError, struct.error, LookupError, ValueError, RuntimeError):
+            raise KoviError(f"{self.weights} is damaged") from None
         return network.eval()
 
     def copy_compactly(self, path: Path) -> None:

@@ -91,6 +91,16 @@ def test_no_output_shows_marks_or_loose_jamo(tiny_run, direction):
         assert not re.search("[\u1100-\u11ff▁‿⁀▂␛_|]", model.restore(random.choices(pieces, k=12)))
 
 
+@pytest.mark.parametrize("is_compact", [False, True])
+def test_overwritten_weights_are_refused(tiny_run, tmp_path, is_compact):
+    whole, copy = ModelFolder.open(folder(tiny_run, "vi-ko")), tmp_path / "model"
+    whole.copy_compactly(copy) if is_compact else shutil.copytree(whole.path, copy)
+    model = ModelFolder.open(copy)
+    model.weights.write_bytes(b"\xff" * 200 + model.weights.read_bytes()[200:])
+    with pytest.raises(KoviError, match="is damaged"):
+        model.network()
+
+
 def test_a_damaged_or_newer_folder_is_refused(tiny_run, tmp_path):
     copy = shutil.copytree(folder(tiny_run, "ko-vi"), tmp_path / "model")
     (copy / "source.spm").write_bytes(b"cut")
