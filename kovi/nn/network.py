@@ -14,7 +14,7 @@ from kovi.nn.symbols import BOS, PAD
 State = dict[str, Tensor]
 """What decoding carries along. Every tensor is batch-first, so a search can reorder any of them."""
 
-_SEED_LENGTH, _NOISE_KEPT = 1.0, 0.3
+_NOISE_KEPT = 0.3
 
 
 class Network(nn.Module, ABC):
@@ -45,7 +45,7 @@ class Network(nn.Module, ABC):
         for table, vectors in zip(tables, (source, target), strict=True):
             # Some noise stays, to tell apart pieces that differ only in spacing or case.
             known = vectors.any(dim=1)
-            table[known] = _NOISE_KEPT * table[known] + _SEED_LENGTH * vectors[known]
+            table[known] = _NOISE_KEPT * table[known] + vectors[known]
 
     @abstractmethod
     def encode(self, source: Tensor) -> State: ...
