@@ -5,18 +5,19 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from kovi.errors import KoviError
-    from kovi.text.analysis import analyze, restore
+    from kovi.text.analysis import analyze, analyze_all, restore
     from kovi.text.normalize import normalize
     from kovi.text.tokens import Token
     from kovi.translation.translator import Translator
 
-__all__ = ["KoviError", "Token", "Translator", "analyze", "normalize", "restore"]
+__all__ = ["KoviError", "Token", "Translator", "analyze", "analyze_all", "normalize", "restore"]
 
 _HOMES = {
     "KoviError": "kovi.errors",
     "Token": "kovi.text.tokens",
     "Translator": "kovi.translation.translator",
     "analyze": "kovi.text.analysis",
+    "analyze_all": "kovi.text.analysis",
     "normalize": "kovi.text.normalize",
     "restore": "kovi.text.analysis",
 }

@@ -1,16 +1,20 @@
 """Text to tokens and back, in either language."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from pathlib import Path
 
 from kovi.config.names import Lang, Variant
+from kovi.errors import KoviError
 from kovi.files import BUNDLED_SENSES
 from kovi.text import korean, utagger, vietnamese
 from kovi.text.normalize import normalize
+from kovi.text.parallel import chunks
 from kovi.text.senses import SenseTagger
 from kovi.text.tokens import Token
+
+BATCH_LINES = 1000
 
 _sense_tagger = cache(SenseTagger.load)
 
@@ -18,6 +22,14 @@ _sense_tagger = cache(SenseTagger.load)
 def analyze(text: str, lang: Lang) -> list[Token]:
     """The full analysis of one text. `restore` turns it into `normalize(text, lang)`."""
     return analyze_lines([normalize(text, lang)], lang)[0]
+
+
+def analyze_all(texts: Iterable[str], lang: Lang) -> Iterator[list[Token]]:
+    """`analyze` of each text in turn. Working in batches makes it several times as fast."""
+    if isinstance(texts, str):
+        raise KoviError("pass a list of texts, or call analyze(text)")
+    batches = chunks((normalize(text, lang) for text in texts), BATCH_LINES)
+    return chain.from_iterable(analyze_lines(batch, lang) for batch in batches)
 
 
 def analyze_lines(

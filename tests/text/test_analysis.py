@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kovi import Token, analyze, normalize, restore
+from kovi import KoviError, Token, analyze, analyze_all, normalize, restore
 from kovi.config.names import Variant
 from kovi.encoding.marks import mark, unmark
 from kovi.text import vietnamese
@@ -170,3 +170,12 @@ if not os.fork():
 os.wait()
 """
     assert python(code) == "에\n"
+
+
+@pytest.mark.parametrize("lang", ["ko", "vi"])
+def test_many_texts_are_analysed_as_each_is_alone(lang):
+    texts = [raw for own, raw in HARD if own == lang]
+    together = [render(tokens, Variant.MORP_WSD_POS) for tokens in analyze_all(iter(texts), lang)]
+    assert together == [render(analyze(text, lang), Variant.MORP_WSD_POS) for text in texts]
+    with pytest.raises(KoviError, match="list of texts"):
+        analyze_all(texts[0], lang)
