@@ -123,12 +123,26 @@ def validated(kind: type[Settings], values: object, origin: object, **context: P
         fault = error.errors()[0]
         key = ".".join(map(str, fault["loc"]))
         message = fault["msg"].removeprefix("Value error, ")
+        if fault["type"] == "model_type":
+            message = f"should hold `key: value` lines, not {fault['input']!r:.60}"
         raise KoviError(": ".join(filter(None, [str(origin), key, message]))) from None
+
+
+class _StrictLoader(yaml.SafeLoader):
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        """PyYAML would keep only the last of two `training:` sections."""
+        seen: list[object] = []
+        for key, _ in node.value:
+            if key.value in seen:
+                problem = f"the key '{key.value}' is given twice"
+                raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+            seen.append(key.value)
+        return super().construct_mapping(node, deep)
 
 
 def _parse_yaml(text: str, origin: object) -> Any:
     try:
-        return yaml.safe_load(text)
+        return yaml.load(text, _StrictLoader)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         line = f", line {mark.line + 1}" if mark else ""

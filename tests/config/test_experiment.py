@@ -51,6 +51,8 @@ def test_grid_and_seeds(load):
         (MINIMAL, ["epochs"], "key=value"),
         (MINIMAL + "grid: {subwords.alfa: [1]}", [], "unknown key 'alfa'.*'alpha'"),
         (MINIMAL + "model: [\n", [], "line 3: not valid YAML"),
+        (MINIMAL + "model: {width: 8}\nmodel: {heads: 2}", [], "line 3: .*'model' is given twice"),
+        ("corpus: pairs.tsv", [], "corpus: should hold `key: value` lines"),
         ("", [], "is not a config"),
         ("variants: morp", [], "corpus: Field required"),
     ],
