@@ -79,7 +79,11 @@ class Delimited:
             return True
         # Excel also quotes every cell that has a comma.
         reasons = '"\n' if "," in rest else '",\n'
-        needed = sum(any(mark in found[1:-1] for mark in reasons) for found in quoted)
+        needed = sum(
+            any(mark in found[1:-1] for mark in reasons)
+            or ("\t" in found and not is_pair(found.split("\t")))
+            for found in quoted
+        )
         swallows_rows = any("\n" in found and "\t" in found for found in quoted)
         return needed > 10 * rest.count('"') and not swallows_rows
 

@@ -48,6 +48,10 @@ def test_quotes_in_plain_tsv_are_text():
     assert cells("\n".join(map("\t".join, rows))) == rows
 
 
+def test_the_only_quoted_cell_of_a_tsv_may_hold_a_tab():
+    assert cells('가\tà\n"나\t다"\tb\n라\tc') == [["가", "à"], ["나\t다", "b"], ["라", "c"]]
+
+
 def test_quoting_is_noticed_late_in_a_file():
     table = Delimited(["가\tà"] * 3000 + ['"""나""', '다"\tb', "라\tc"])
     assert list(table)[-2:] == [(3001, ['"나"\n다', "b"]), (3003, ["라", "c"])]
