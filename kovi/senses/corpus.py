@@ -9,10 +9,11 @@ import numpy as np
 
 from kovi.bitext.krdict import Entry, Example
 from kovi.console import progress_bar
+from kovi.errors import KoviError
 from kovi.files import read_lines
 from kovi.senses.inventory import Analyses, Inventory
 from kovi.text import korean
-from kovi.text.normalize import normalize
+from kovi.text.normalize import normalize, script_language
 from kovi.text.parallel import chunks
 from kovi.text.senses import Ints, Vocabulary
 from kovi.text.tokens import Token, plain_pos
@@ -29,7 +30,10 @@ def is_held_out(example: Example) -> bool:
 
 def sample_text(path: Path) -> list[str]:
     """Korean lines from all over a file, few enough that no one source decides the priors."""
-    lines = [text for line in read_lines(path) if (text := line.partition("\t")[0].strip())]
+    cells = (cell.strip() for line in read_lines(path) for cell in line.split("\t"))
+    lines = [cell for cell in cells if script_language(cell) == "ko"]
+    if not lines:
+        raise KoviError(f"{path} has no Korean text")
     return lines[:: len(lines) // MAX_LINES_PER_FILE + 1]
 
 

@@ -1,13 +1,13 @@
 """The National Institute of Korean Language's 2003 list of words for learners, with ranks."""
 
-import csv
 import re
 import unicodedata
 from pathlib import Path
 from typing import NamedTuple
 
+from kovi.bitext.tables import Delimited
 from kovi.errors import KoviError
-from kovi.files import read_text
+from kovi.files import read_lines
 
 TAGS = {
     "명": "NNG",
@@ -38,9 +38,9 @@ class ListedWord(NamedTuple):
 
 def read_word_list(path: Path) -> list[ListedWord]:
     """Read the list's columns 순위, 단어, 품사 and 풀이, saved as TSV or CSV."""
-    text = unicodedata.normalize("NFC", read_text(path))
+    lines = (unicodedata.normalize("NFC", line) for line in read_lines(path))
     words = []
-    for row in csv.reader(text.splitlines(), delimiter=max("\t;,", key=text.count)):
+    for _, row in Delimited(lines, path.suffix):
         rank, spelling, pos, hint = [cell.strip() for cell in [*row, "", "", "", ""][:4]]
         if (word := WORD.fullmatch(spelling)) and (tag := TAGS.get(pos)):
             if not RANK.fullmatch(rank):

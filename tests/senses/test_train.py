@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 from kovi.cli.senses import app
 from kovi.errors import KoviError
 from kovi.senses.classifier import estimate_shares
-from kovi.senses.corpus import Corpus, analyse, is_held_out, training_texts
+from kovi.senses.corpus import Corpus, analyse, is_held_out, sample_text, training_texts
 from kovi.senses.encoder import Network
 from kovi.senses.evaluate import dictionary_cases, score, utagger_cases
 from kovi.senses.inventory import build_inventory
@@ -46,6 +46,14 @@ def test_a_saved_tagger_tags_alike(tagger, tmp_path):
     tagger.save(tmp_path / "tagger.npz")
     sentences = morphemes(["배를 타고 가며 사과를 먹었다."])
     assert SenseTagger.load(tmp_path / "tagger.npz").tag(sentences) == tagger.tag(sentences)
+
+
+def test_running_text_is_the_korean_of_any_column(tmp_path):
+    (tmp_path / "pairs.tsv").write_text("Đi.\t가요.\n\n와요.\n", "utf-8")
+    assert sample_text(tmp_path / "pairs.tsv") == ["가요.", "와요."]
+    (tmp_path / "pairs.tsv").write_text("Đi.\n", "utf-8")
+    with pytest.raises(KoviError, match="no Korean"):
+        sample_text(tmp_path / "pairs.tsv")
 
 
 def test_held_out_sentences_reach_training_by_no_road(entries):
