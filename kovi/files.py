@@ -81,13 +81,27 @@ def read_lines(path: Path | None) -> Iterator[str]:
     return (line for line, _ in lines_with_ends(path))
 
 
-def refuse_inputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
-    """Compare files, since links and letter case disguise names. None is a standard stream."""
+def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
+    """Refuse, before any work, a file that cannot be written or is an input.
+
+    None is a standard stream.
+    """
+    # Links and letter case disguise names, so the files themselves are compared.
     statuses = (path.stat() if path else os.fstat(sys.stdin.fileno()) for path in inputs)
     taken = {(status.st_dev, status.st_ino) for status in statuses}
-    for output in filter(Path.is_file, filter(None, outputs)):
-        if (output.stat().st_dev, output.stat().st_ino) in taken:
+    for output in filter(None, outputs):
+        if output.is_dir():
+            raise KoviError(f"{output} is a folder; give the name of a file")
+        if output.is_file() and (output.stat().st_dev, output.stat().st_ino) in taken:
             raise KoviError(f"{output} is an input, and kovi never replaces one")
+        if not _is_stream(output):
+            folder = next(filter(Path.exists, output.resolve().parents))
+            if not (folder.is_dir() and os.access(folder, os.W_OK)):
+                raise KoviError(f"cannot write {output}: {folder} is not a writable folder")
+
+
+def _is_stream(path: Path) -> bool:
+    return path.exists() and not path.is_file()
 
 
 @contextmanager
@@ -96,7 +110,7 @@ def writing(path: Path | None) -> Iterator[IO[bytes]]:
     if path is None:
         yield sys.stdout.buffer
         sys.stdout.flush()
-    elif path.exists() and not path.is_file():  # Renaming would replace a device or a pipe.
+    elif _is_stream(path):  # Renaming would replace a device or a pipe.
         with path.open("wb") as stream:
             yield stream
     else:

@@ -1,7 +1,7 @@
 import pytest
 
 from kovi.errors import KoviError
-from kovi.files import atomic, read_lines, read_manifest, write_json
+from kovi.files import atomic, check_outputs, read_lines, read_manifest, write_json
 
 LINES = ["오늘은 학교에 갑니다.", "", "내일 다시 만나요."]
 
@@ -36,3 +36,15 @@ def test_a_newer_format_is_refused(tmp_path):
     write_json(tmp_path / "m.json", {"format": 2})
     with pytest.raises(KoviError, match="newer kovi"):
         read_manifest(tmp_path / "m.json", "model", 1)
+
+
+@pytest.mark.parametrize(
+    ("output", "message"),
+    [(".", "is a folder"), ("link", "is an input"), ("a/b/c", "is not a writable folder")],
+)
+def test_an_output_is_checked_before_the_work(tmp_path, output, message):
+    (tmp_path / "a").write_text("input")
+    (tmp_path / "link").symlink_to("a")
+    check_outputs([tmp_path / "new/folder/b", None], [tmp_path / "a"])
+    with pytest.raises(KoviError, match=message):
+        check_outputs([tmp_path / output], [tmp_path / "a"])

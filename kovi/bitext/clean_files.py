@@ -15,7 +15,7 @@ from kovi.config.cleaning import Cleaning
 from kovi.config.sources import Fields, Source
 from kovi.console import notice
 from kovi.errors import KoviError
-from kovi.files import refuse_inputs, writing
+from kovi.files import check_outputs, writing
 
 
 def clean_to_tsv(
@@ -28,7 +28,7 @@ def clean_to_tsv(
     if output.exists() and not output.is_file():
         raise KoviError(f"{output} is not a file; name a file to write")
     dropped, report = output.with_suffix(".dropped.tsv"), output.with_suffix(".report.html")
-    refuse_inputs([output, dropped, report], chain.from_iterable(map(input_files, sources)))
+    check_outputs([output, dropped, report], chain.from_iterable(map(input_files, sources)))
     pairs = chain.from_iterable(map(read_source, sources)) if sources else _read_stdin(fields)
     with open_ledger(dropped, report) as ledger, writing(output) as stream:
         for pair in ledger.keep(ledger.sift(clean(pairs, settings))):
@@ -43,5 +43,8 @@ def _read_stdin(fields: Fields) -> Iterator[Pair]:
         path = Path(scratch, "standard input")
         with path.open("wb") as copy:
             shutil.copyfileobj(sys.stdin.buffer, copy)
-        for pair in read_source(Source(path=path, fields=fields)):
-            yield pair._replace(source=path.name)
+        try:
+            for pair in read_source(Source(path=path, fields=fields)):
+                yield pair._replace(source=path.name)
+        except KoviError as error:
+            raise KoviError(str(error).replace(str(path), path.name)) from None

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from kovi.config.names import Lang, Variant
+from kovi.errors import KoviError
 from kovi.text.tokens import Token, plain_pos, render
 
 
@@ -24,12 +25,13 @@ def analyze(
 ) -> None:
     """Show the morphemes, sense codes and parts of speech of each line."""
     from kovi.files import read_lines
-    from kovi.text.analysis import analyze_lines
+    from kovi.text.analysis import BATCH_LINES, analyze_lines
     from kovi.text.normalize import normalize, script_language
     from kovi.text.parallel import chunks
 
     at_keyboard = file is None and sys.stdin.isatty()
-    for chunk in chunks(read_lines(file), 1 if at_keyboard else 1000):
+    chunk = None
+    for chunk in chunks(read_lines(file), 1 if at_keyboard else BATCH_LINES):
         languages = [lang or script_language(line) or "ko" for line in chunk]
         texts = list(map(normalize, chunk, languages))
         analysed = {
@@ -41,6 +43,8 @@ def analyze(
         for text, one in zip(texts, languages, strict=True):
             tokens = next(analysed[one])
             print(_as_json(text, one, tokens) if as_json else render(tokens, variant))
+    if not chunk:
+        raise KoviError(f"{file or 'standard input'} is empty")
 
 
 def _as_json(text: str, lang: Lang, tokens: list[Token]) -> str:

@@ -46,6 +46,10 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
 
 def run(config: Config, overrides: Overrides = None) -> None:
     """Prepare, train and evaluate all that a config names, going on where it stopped."""
+    from kovi.translation.lookup import find_parent
+
+    for system in _load(config, overrides).systems():
+        find_parent(system)  # A wrong `init_from` should not wait for the corpus to be prepared.
     prepare(config, overrides)
     train(config, overrides=overrides)
     evaluate(config, overrides)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from kovi.cli.corpus import EncoderName
 from kovi.config import phrases as defaults
 from kovi.config.names import Direction, Lang, Variant
 from kovi.errors import KoviError
@@ -32,9 +33,7 @@ def build(
     semantic: Annotated[
         bool, typer.Option("--semantic", help="Also drop pairs whose meanings are far apart.")
     ] = False,
-    encoder: Annotated[
-        str, typer.Option(help="The sentence-transformers model of --semantic.")
-    ] = defaults.DEFAULT_ENCODER,
+    encoder: EncoderName = None,
     min_similarity: Annotated[
         float, typer.Option(min=-1, max=1, help="The least cosine that --semantic keeps.")
     ] = defaults.DEFAULT_MIN_SIMILARITY,
@@ -50,7 +49,7 @@ def build(
     from kovi.phrases.table import phrase_pairs, with_text
 
     _check_output(output, corpus, held_out)
-    model = Encoder(encoder) if semantic else None
+    model = Encoder(encoder or defaults.DEFAULT_ENCODER) if semantic or encoder else None
     test = _read(held_out, variant) if held_out else None
     analysed = _read(corpus, variant)
     full = phrase_pairs(analysed)
@@ -156,12 +155,9 @@ def _read(path: Path, variant: Variant) -> "Corpus":
 
 
 def _check_output(output: Path | None, *inputs: Path | None) -> None:
-    """Refuse before the work is done, and before anything is overwritten."""
-    from kovi.files import refuse_inputs
+    from kovi.files import check_outputs
 
-    if output and output.is_dir():
-        raise KoviError(f"{output} is a folder; give the name of a file")
-    refuse_inputs([output], (path for path in inputs if path and path.exists()))
+    check_outputs([output], filter(None, inputs))
 
 
 def _write(lines: Iterable[str], output: Path | None) -> None:

@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from kovi.errors import KoviError
+
 app = typer.Typer(help="Train and score the Korean sense tagger.", no_args_is_help=True)
 
 Dictionary = Annotated[
@@ -17,7 +19,7 @@ def train(
     dictionary: Dictionary,
     texts: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[TEXT]...", help="Running Korean: lines, or a TSV's first column."),
+        typer.Argument(metavar="[TEXT]...", help="Running Korean: lines, or a TSV of pairs."),
     ] = None,
     output: Annotated[Path, typer.Option("--output", "-o", help="The model file.")] = Path(
         "tagger.npz"
@@ -28,15 +30,17 @@ def train(
     steps: Annotated[int, typer.Option(min=1, help="Updates of the context encoder.")] = 2000,
 ) -> None:
     """Train a tagger on the dictionary's examples, keeping a tenth of its sentences for eval."""
+    from kovi.files import check_outputs
+
+    if output.suffix != ".npz":
+        raise KoviError(f"{output}: name a file that ends in .npz")
+    check_outputs([output], [])
     from kovi.bitext.krdict import read_entries
     from kovi.console import notice
     from kovi.senses.corpus import sample_text
     from kovi.senses.train import train_tagger
     from kovi.senses.wordlist import read_word_list
 
-    if output.suffix != ".npz" or output.is_dir():
-        raise typer.BadParameter("name a file that ends in .npz", param_hint="--output")
-    output.parent.mkdir(parents=True, exist_ok=True)  # fail now, not after minutes of training
     listed = read_word_list(word_list) if word_list else []
     running_text = [line for path in texts or () for line in sample_text(path)]
     train_tagger(read_entries(dictionary), steps, listed, running_text).save(output)

@@ -77,10 +77,10 @@ def translate(
 
 def _translate_one(job: "Job", path: Path | None, output: Path | None) -> None:
     from kovi.console import notice
-    from kovi.files import refuse_inputs, writing
+    from kovi.files import check_outputs, writing
     from kovi.translation.destinations import default_output
 
-    refuse_inputs([output], [path, *filter(None, [job.glossary])])
+    check_outputs([output], [path, *filter(None, [job.glossary])])
     if path is None or not path.is_file():
         with writing(output) as stream:
             job.translate_stream(path, stream)
@@ -96,7 +96,7 @@ def _translate_one(job: "Job", path: Path | None, output: Path | None) -> None:
 def _translate_all(job: "Job", paths: list[Path], folder: Path | None) -> int:
     """Go on past a file that cannot be read, and return the number of those."""
     from kovi.console import notice
-    from kovi.files import refuse_inputs, writing
+    from kovi.files import check_outputs, writing
     from kovi.translation.destinations import into_folder
 
     if folder is None:
@@ -104,7 +104,7 @@ def _translate_all(job: "Job", paths: list[Path], folder: Path | None) -> int:
     if not paths:
         raise KoviError(f"{folder} is a folder; standard input needs a file's name after -o")
     plan = into_folder(paths, folder, _REPORT_SUFFIXES[job.report])
-    refuse_inputs(plan, [*plan.values(), *filter(None, [job.glossary])])
+    check_outputs(plan, [*plan.values(), *filter(None, [job.glossary])])
     failed = 0
     for output, path in plan.items():
         try:

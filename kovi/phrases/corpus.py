@@ -7,7 +7,6 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
-from joblib.externals.loky import get_reusable_executor
 
 from kovi.config.names import LANGS, Lang, Variant
 from kovi.config.phrases import MAX_PAIRS, MAX_SENTENCE_TOKENS
@@ -17,7 +16,7 @@ from kovi.phrases.alignment import Alignment, align
 from kovi.phrases.sentences import Flags, Sentences, number
 from kovi.text.analysis import analyze_lines
 from kovi.text.normalize import normalize
-from kovi.text.parallel import map_chunks
+from kovi.text.parallel import map_chunks, stop_workers
 from kovi.text.tokens import Token, render
 
 # No sentence within the limit on tokens is this long, so a longer one need not be analysed.
@@ -76,8 +75,7 @@ def analyze_corpus(pairs: Iterable[tuple[str, str]], variant: Variant) -> Corpus
         for ko, vi in map_chunks(partial(_analyze, variant=variant), listed, size=2000):
             parts.append((ko, vi))
             bar.advance(task, len(ko[0].bounds) - 1)
-    # Idle workers would hold on to their analysers while alignment needs the memory.
-    get_reusable_executor(max_workers=1).shutdown()
+    stop_workers()  # Alignment needs the memory.
     if not any(tokens for (_, tokens), _ in parts):
         raise KoviError(
             "the corpus has no pair of a Korean and a Vietnamese sentence"

@@ -11,12 +11,11 @@ from kovi.encoding.analysed import AnalysedSplit
 from kovi.encoding.piece_vectors import narrow
 from kovi.encoding.subwords import Subwords
 from kovi.encoding.vocabulary import Vocabulary
-from kovi.errors import KoviError
 from kovi.nn.architectures import build_network
 from kovi.nn.network import Network
 from kovi.pipeline.layout import Layout
 from kovi.translation.folder import ModelFolder
-from kovi.translation.lookup import find_models
+from kovi.translation.lookup import find_parent
 
 
 class StartingPoint(NamedTuple):
@@ -30,19 +29,6 @@ def starting_point(layout: Layout, system: System) -> StartingPoint:
     torch.manual_seed(system.seed)
     parent = find_parent(system)
     return _inherited(parent, system) if parent else _fresh(layout, system)
-
-
-def find_parent(system: System) -> ModelFolder | None:
-    """The model that `system` fine-tunes, if any."""
-    if not system.training.init_from:
-        return None
-    target = system.direction.target
-    parent = ModelFolder.open(find_models(system.training.init_from, target)[target])
-    if parent.system.variant != system.variant:
-        raise KoviError(
-            f"{parent.path} cannot start {system.name}; set variants to {parent.system.variant}"
-        )
-    return parent
 
 
 def _inherited(parent: ModelFolder, system: System) -> StartingPoint:

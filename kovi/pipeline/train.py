@@ -14,12 +14,13 @@ from kovi.encoding.analysed import AnalysedSplit
 from kovi.errors import KoviError
 from kovi.files import file_hash, fingerprint, read_manifest, write_json
 from kovi.pipeline.layout import Layout, exclusive, pair_weights, require_corpus, stage_record
-from kovi.pipeline.starting_point import StartingPoint, find_parent, starting_point
+from kovi.pipeline.starting_point import StartingPoint, starting_point
 from kovi.training import checkpoints
 from kovi.training.batches import Batcher, SideEncoder
 from kovi.training.trainer import Trainer, TrainingData
 from kovi.training.workers import Workers, find_workers, process_group
 from kovi.translation.folder import SENSES, ModelFolder, save_model
+from kovi.translation.lookup import find_parent
 
 
 def train(experiment: Experiment, systems: Sequence[System]) -> None:

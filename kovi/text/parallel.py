@@ -38,3 +38,10 @@ def map_chunks(
     with Parallel(workers, return_as="generator", batch_size=1) as pool:
         for group in chunks(chain(head, stream), 8 * workers):
             yield from pool(map(delayed(function), group))
+
+
+def stop_workers() -> None:
+    """Idle workers wait for the next `map_chunks`, and hold on to their analysers meanwhile."""
+    from joblib.externals.loky import get_reusable_executor
+
+    get_reusable_executor(max_workers=1).shutdown()

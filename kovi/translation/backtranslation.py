@@ -11,7 +11,7 @@ from kovi.bitext.readers.inputs import inputs
 from kovi.config.names import Lang
 from kovi.console import notice, progress_bar
 from kovi.errors import KoviError
-from kovi.files import refuse_inputs, writing
+from kovi.files import check_outputs, writing
 from kovi.text.normalize import normalize, script_language
 from kovi.translation.translator import Translator
 
@@ -20,12 +20,12 @@ _SAMPLE_LINES = 1000
 
 def backtranslate(path: Path, output: Path, model: Path | None, size: int) -> None:
     """Write a seeded sample as Korean TAB Vietnamese, but for what the model is unsure of."""
+    check_outputs([output], [path])
     random = Random(0)
     lines = heapq.nsmallest(size, _lines(path), key=lambda _: random.random())
     lang = script_language(" ".join(line[:1000] for line in lines[:_SAMPLE_LINES]))
     if not lang:
         raise KoviError(f"{path} has no Korean or Vietnamese text")
-    refuse_inputs([output], [path])
     other: Lang = "vi" if lang == "ko" else "ko"
     translations = Translator.load(model, other).stream(normalize(line, lang) for line in lines)
     kept = 0

@@ -43,7 +43,7 @@ class ModelFolder:
                     raise KoviError(f"{path / name} is damaged: it should have {size:,} bytes")
             system = validated(System, manifest["system"], path / MANIFEST)
             source, target = Vocabulary.load(path, "source"), Vocabulary.load(path, "target")
-        except (KeyError, ValueError, RuntimeError):
+        except (KeyError, AttributeError, ValueError, RuntimeError):
             raise KoviError(f"the model folder {path} is damaged") from None
         return cls(path, system, source, target, manifest)
 

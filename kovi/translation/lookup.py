@@ -7,7 +7,7 @@ from kovi.config.names import LANGUAGE_NAMES, Lang, Variant
 from kovi.config.system import System
 from kovi.errors import KoviError
 from kovi.files import BUNDLED_MODELS, read_manifest
-from kovi.translation.folder import FORMAT, MANIFEST
+from kovi.translation.folder import FORMAT, MANIFEST, ModelFolder
 
 
 def find_models(path: Path | None, to: Lang | None = None) -> dict[Lang, Path]:
@@ -34,6 +34,19 @@ def find_models(path: Path | None, to: Lang | None = None) -> dict[Lang, Path]:
     if to and to not in found:
         raise KoviError(f"{path} has no model that translates into {LANGUAGE_NAMES.get(to, to)}")
     return {to: found[to]} if to else found
+
+
+def find_parent(system: System) -> ModelFolder | None:
+    """The model that `system` fine-tunes, if any."""
+    if not system.training.init_from:
+        return None
+    target = system.direction.target
+    parent = ModelFolder.open(find_models(system.training.init_from, target)[target])
+    if parent.system.variant != system.variant:
+        raise KoviError(
+            f"{parent.path} cannot start {system.name}; set variants to {parent.system.variant}"
+        )
+    return parent
 
 
 def _rank(system: System) -> tuple[int, str, int]:

@@ -32,6 +32,7 @@ def test_init_gives_a_runnable_config_and_overwrites_nothing(kovi, tmp_path):
         ("corpus: {train: {ko: two.ko, vi: one.vi}}", "one.vi"),
         ("corpus: {train: few.tsv}\ntraning: {}", "'training'"),
         ("corpus: {train: few.tsv}", "split"),
+        ("corpus: {train: few.tsv}\ntraining: {init_from: bundled}", "set variants to"),
     ],
 )
 def test_bad_input_gets_one_line(kovi, tmp_path, config, cause):
@@ -47,6 +48,14 @@ def test_bad_input_gets_one_line(kovi, tmp_path, config, cause):
 def test_analyze_answers_each_line_in_its_own_language(kovi):
     done = kovi("analyze", "--variant", "morp", stdin="잠이 깼다.\n\nSinh viên đi học.\n")
     assert done.stdout == "잠 이 깨 었 다 .\n\nSinh_viên đi học .\n"
+
+
+@pytest.mark.parametrize("command", [["analyze"], ["translate"], ["clean", "-o", "out.tsv"]])
+def test_empty_input_gets_one_line(kovi, tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    done = kovi(*command)
+    assert (done.returncode, done.stderr) == (1, "kovi: standard input is empty\n")
+    assert not list(tmp_path.iterdir())
 
 
 def test_analyze_json(kovi):
