@@ -7,7 +7,7 @@ from kovi.bitext.length import length_deviation
 from kovi.bitext.pair import Pair
 from kovi.config.names import Lang
 from kovi.text.normalize import normalize, script_language
-from kovi.text.sentences import split_sentences
+from kovi.text.sentences import completes_previous, split_sentences
 
 _HANGUL = re.compile("[가-힣]")
 # `html.unescape` alone would also read the "&copy" of a URL, which has no semicolon.
@@ -92,8 +92,7 @@ def split_pair(pair: Pair) -> list[Pair]:
     if pair.ko_analysis or not _INNER_STOP.search(pair.ko):
         return [pair]
     korean = split_sentences(pair.ko, "ko")
-    # "또는 그런 사람." and the like complete a definition, and cannot stand alone.
-    if not 1 < len(korean) <= MAX_SENTENCES or any(ko.startswith("또는 ") for ko in korean):
+    if not 1 < len(korean) <= MAX_SENTENCES or any(map(completes_previous, korean)):
         return [pair]
     vietnamese = split_sentences(pair.vi, "vi")
     if len(korean) != len(vietnamese):

@@ -39,6 +39,11 @@ def split_sentences(text: str, lang: Lang) -> list[str]:
     return [sentence for line in text.split("\n") for sentence in _split_line(line.strip(), lang)]
 
 
+def completes_previous(sentence: str) -> bool:
+    """Whether it cannot stand alone, like a definition's "또는 그런 사람"."""
+    return sentence.startswith(("또는 ", "Hoặc "))
+
+
 def _split_line(line: str, lang: Lang) -> Iterator[str]:
     start = 0
     enclosed: set[int] | None = None

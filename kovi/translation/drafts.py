@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable, Container, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from kovi.config.names import Lang
 from kovi.errors import KoviError
 from kovi.files import MAX_LINE
 from kovi.text.normalize import normalize
-from kovi.text.sentences import split_sentences
+from kovi.text.sentences import completes_previous, split_sentences
 from kovi.text.spelling import is_syllable
 from kovi.translation.clauses import clauses
 from kovi.translation.glossary import Glossary
@@ -79,7 +80,7 @@ class Drafter(NamedTuple):
 
     def _passage(self, text: str, continues: bool) -> list[str | Sentence]:
         lead = _lead(text)
-        sentences = split_sentences(normalize(text[lead:], self.lang), self.lang)
+        sentences = _standing_alone(split_sentences(normalize(text[lead:], self.lang), self.lang))
         wanted = [self._is_source_language(sentence) for sentence in sentences]
         if not any(wanted):
             return [text]
@@ -115,6 +116,12 @@ class Drafter(NamedTuple):
 
     def _knows(self, word: str) -> bool:
         return word[1:].islower() and word.lower() in self.known_words
+
+
+def _standing_alone(sentences: list[str]) -> list[str]:
+    """Join what cleaning leaves joined, since a model has never seen it apart."""
+    starts = [i for i, sentence in enumerate(sentences) if not (i and completes_previous(sentence))]
+    return [" ".join(sentences[start:end]) for start, end in pairwise([*starts, len(sentences)])]
 
 
 def _lead(text: str) -> int:

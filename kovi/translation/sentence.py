@@ -11,6 +11,13 @@ from kovi.translation.spans import Span
 _CLOSED = re.compile(r"(?:[!?…。！？~]|\.\.|\.[\"'”’)\]」』])[\"'”’)\]」』]*$")
 # With no mark of its own, such a sentence may be a question, which a full stop would deny.
 _MAY_ASK = re.compile(r"(?:[까냐]|[까나가]요|\b(?:không|chưa|à|hả|nhỉ|gì|đâu|sao|nào|nhiêu))$")
+# A short text with no such sign is a title or a label. With a stop it would read as a definition.
+_SENTENCE_SIGN = re.compile(
+    r"[다요죠오]$|\b(?:tôi|mình|tớ|bạn|em|anh|chị|cháu|ta|là|đã|đang|sẽ|rất|không|hãy|xin|đừng"
+    r"|rồi|quá|lắm|nhé|ạ|này|nay|vì|nên|nhưng|thì)\b",
+    re.IGNORECASE,
+)
+_MAX_LABEL = 40
 # Not the A of A4, nor the AN of AN-01.
 _WORD = re.compile(r"\b[^\W\d_]++\b(?!-\d)")
 _MIN_HEADLINE_WORDS = 4
@@ -28,7 +35,13 @@ class Sentence(NamedTuple):
     def of(cls, masked: str, spans: list[Span], continues: bool) -> Self:
         if not PLACEHOLDER.match(masked):
             masked = _capitalised(masked)
-        if masked[-1] == "." or _CLOSED.search(masked[-8:]) or _MAY_ASK.search(masked[-8:]):
+        ending = masked[-8:]
+        if (
+            ending[-1] == "."
+            or _CLOSED.search(ending)
+            or _MAY_ASK.search(ending)
+            or _is_label(masked)
+        ):
             return cls(masked, spans, None, continues)
         body = masked.rstrip(",;: ")
         return cls(f"{body}.", spans, masked[len(body) :], continues)
@@ -64,6 +77,10 @@ def without_emphatic_capitals(text: str) -> str:
             for word in syllables:
                 letters[word.start() : word.end()] = word[0].lower()
     return "".join(letters)
+
+
+def _is_label(text: str) -> bool:
+    return len(text) <= _MAX_LABEL and text[-1].isalpha() and not _SENTENCE_SIGN.search(text)
 
 
 def _opens_with_plain_word(text: str) -> bool:

@@ -61,10 +61,27 @@ def test_capitals_and_a_missing_stop_give_the_model_one_sentence(scripted):
     assert translator.model.seen == forms[:1]
 
 
+@pytest.mark.parametrize(
+    ("direction", "text", "seen"),
+    [
+        ("ko-vi", "유방암 치료", ["유방암 치료"]),
+        ("ko-vi", "치료를 받습니다", ["치료를 받습니다."]),
+        ("vi-ko", "điều trị ung thư", ["Điều trị ung thư"]),
+        ("vi-ko", "tôi bị đau bụng", ["Tôi bị đau bụng."]),
+        ("ko-vi", "노래함. 또는 그 사람. 가수.", ["노래함. 또는 그 사람.", "가수."]),
+        ("vi-ko", "Hoặc đi. Việc hát. Hoặc người hát.", ["Hoặc đi.", "Việc hát. Hoặc người hát."]),
+    ],
+)
+def test_a_label_gets_no_stop_and_an_alternative_stays_joined(scripted, direction, text, seen):
+    translator = scripted(direction)
+    translator.translate([text])
+    assert translator.model.seen == seen
+
+
 def test_names_and_codes_keep_their_capitals(scripted):
     translator = scripted("vi-ko")
     translator.translate(["Nam KHÔNG ĐI Hà Nội và Seoul với WHO", "GIẤY A4 CỦA UNICEF"])
-    assert translator.model.seen == ["Nam không đi Hà Nội và Seoul với zq.", "Giấy zq của jq."]
+    assert translator.model.seen == ["Nam không đi Hà Nội và Seoul với zq.", "Giấy zq của jq"]
 
 
 def test_a_long_sentence_is_cut_at_clauses_and_loses_nothing(scripted):
