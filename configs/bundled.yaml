@@ -3,6 +3,11 @@
 #
 #   kovi run configs/bundled.yaml --set directions=ko-vi
 #   python scripts/bundle_model.py runs/bundled/models/morp-wsd-pos.ko-vi
+#
+#   kovi backtranslate data/krdict/entries.jsonl.gz --lines 100000 -o runs/bundled/examples.tsv
+#   kovi run configs/bundled.yaml --set directions=vi-ko --set output=runs/bundled-vi-ko \
+#       --set training.epochs=5.5 --set training.minutes=null --set decoding.length_penalty=1.3
+#   python scripts/bundle_model.py runs/bundled-vi-ko/models/morp-wsd-pos.vi-ko
 
 data: ..
 output: ../runs/bundled
@@ -23,6 +28,7 @@ corpus:
     - {path: data/open/phet.tsv, weight: 0.5}
     - {path: data/open/mozilla.tsv, weight: 0.15}
     - {path: data/open/massive.tsv, weight: 0.1}
+    - {path: runs/bundled/examples.tsv, direction: vi-ko}
   dev: data/krdict/dev.tsv
   test: data/krdict/test.tsv
   # No pair that resembles one of these is trained on.

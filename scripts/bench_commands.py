@@ -23,6 +23,7 @@ CONFIG = [
 ]
 COMMANDS = [
     "translate a.ko",
+    "translate a.vi",
     "backtranslate a.ko -o back.tsv",
     "analyze a.ko",
     "analyze a.vi",
@@ -38,6 +39,7 @@ COMMANDS = [
 CALLS = {
     "Translator.translate": "kovi.Translator.load(to='vi').translate(lines)",
     "analyze, restore": "[kovi.restore(kovi.analyze(line, 'ko'), 'ko') for line in lines]",
+    "analyze_all": "list(kovi.analyze_all(lines, 'ko'))",
     "normalize": "[kovi.normalize(line, 'ko') for line in lines]",
 }
 PRELUDE = "import kovi; lines = open('a.ko', encoding='utf-8').read().splitlines(); "

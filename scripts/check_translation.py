@@ -15,15 +15,16 @@ from sacrebleu import CHRF
 from sklearn.metrics import roc_auc_score, roc_curve
 
 from kovi import Translator
-from kovi.translation.decoding import UNSURE_BELOW
 from kovi.translation.engines import CTranslate2Engine
 from kovi.translation.export import export
 from kovi.translation.glossary import Glossary
 from kovi.translation.lookup import find_models
 from kovi.translation.model import Model
 from kovi.translation.spans import find_spans
+from kovi.translation.translator import UNSURE_BELOW
 
 GLOSSARY_TERMS = 300
+FALSE_ALARMS = 0.1
 Pairs = dict[str, list[str]]
 
 
@@ -90,10 +91,7 @@ def scores_and_verdicts(translator: Translator, sets: list[Pairs]) -> np.ndarray
         scores, quality, unsure = np.array(scored).T
         cutoff = cutoff or np.quantile(quality, 0.25)
         poor, unsure = quality < cutoff, unsure > 0
-        print(
-            f"  unsure: {unsure.mean():.0%} of lines, {unsure[poor].mean():.0%} of the poor ones; "
-            f"chrF++ {quality[unsure].mean():.1f} against {quality[~unsure].mean():.1f}"
-        )
+        print(f"  unsure: {unsure.mean():.0%} of lines, {unsure[poor].mean():.0%} of the poor ones")
         rows.append(np.stack([scores, poor]))
     return np.concatenate(rows, axis=1)
 
@@ -113,9 +111,9 @@ def main() -> None:
         check_glossary(translator, sets[0], peers.read_pairs(arguments.terms))
         measured.append(scores_and_verdicts(translator, sets))
     scores, poor = np.concatenate(measured, axis=1)
-    false_alarms, caught, thresholds = roc_curve(poor, -scores)
-    best = -thresholds[np.argmax(caught - false_alarms)]
-    print(f"UNSURE_BELOW is {UNSURE_BELOW}; {best:.2f} separates poor lines best")
+    false_alarms, _, thresholds = roc_curve(poor, -scores)
+    best = -thresholds[false_alarms <= FALSE_ALARMS][-1]
+    print(f"UNSURE_BELOW is {UNSURE_BELOW}; {best:.2f} flags {FALSE_ALARMS:.0%} of the sound lines")
     print(f"area under the ROC curve: {roc_auc_score(poor, -scores):.2f}")
 
 

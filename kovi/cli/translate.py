@@ -68,8 +68,6 @@ def translate(
         failed = _translate_all(job, paths, output)
     else:
         _translate_one(job, paths[0] if paths else None, output)
-    if not (model or to or job.totals["sentences"]) and job.totals["passed"]:
-        raise KoviError("no Korean was found, and no model into Korean is bundled; see --model")
     notice(job.summary())
     if failed:
         raise KoviError(f"files that could not be translated: {failed:,}")

@@ -16,10 +16,12 @@ from kovi.text.normalize import normalize, script_language
 from kovi.translation.translator import Translator
 
 _SAMPLE_LINES = 1000
+# A rough translation still teaches its real side, so the bar is lower than for a reader.
+_USELESS_BELOW = -1.13
 
 
 def backtranslate(path: Path, output: Path, model: Path | None, size: int) -> None:
-    """Write a seeded sample as Korean TAB Vietnamese, but for what the model is unsure of."""
+    """Write a seeded sample as Korean TAB Vietnamese, but for what the model fails on."""
     check_outputs([output], [path])
     random = Random(0)
     lines = heapq.nsmallest(size, _lines(path), key=lambda _: random.random())
@@ -27,7 +29,9 @@ def backtranslate(path: Path, output: Path, model: Path | None, size: int) -> No
     if not lang:
         raise KoviError(f"{path} has no Korean or Vietnamese text")
     other: Lang = "vi" if lang == "ko" else "ko"
-    translations = Translator.load(model, other).stream(normalize(line, lang) for line in lines)
+    translator = Translator.load(model, other)
+    translator.unsure_below = _USELESS_BELOW
+    translations = translator.stream(normalize(line, lang) for line in lines)
     kept = 0
     with writing(output) as stream, progress_bar() as bar:
         for found in bar.track(translations, len(lines), description=path.name):

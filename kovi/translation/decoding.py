@@ -14,9 +14,6 @@ from kovi.translation.placeholders import PLACEHOLDER, mend, misplaced
 
 Item = TypeVar("Item")
 
-UNSURE_BELOW = -1.13
-"""A score that marks a poor translation. scripts/check_translation.py calibrates it."""
-
 _WIDE_BEAM = 6
 _REMEMBERED_SENTENCES = 100_000
 _LETTER = re.compile(r"[^\W\d_]")
@@ -34,10 +31,6 @@ class Decoded:
     """No decoding was sound, so the best was repaired by rule."""
     lost: set[str] = field(default_factory=set)
     """The placeholders that the model left out."""
-
-    @property
-    def is_unsure(self) -> bool:
-        return self.mended or self.best.confidence < UNSURE_BELOW
 
 
 def decode(

@@ -18,6 +18,9 @@ from kovi.translation.lookup import find_models
 from kovi.translation.model import Model
 from kovi.translation.placeholders import PLACEHOLDERS
 
+UNSURE_BELOW = -0.76
+"""A score that marks a poor translation. scripts/check_translation.py calibrates it."""
+
 _BATCH_TEXTS = 1500
 _BATCH_CHARACTERS = 150_000
 
@@ -51,6 +54,7 @@ class Translator:
         self.model = model
         self.direction = model.system.direction
         self.decoding = decoding or model.system.decoding
+        self.unsure_below = UNSURE_BELOW
         pieces = model.folder.source.subwords.pieces if self.direction.source == "vi" else []
         words = {piece[1:].lower() for piece in pieces if piece[0] == SPACE and len(piece) > 3}
         self._drafter = Drafter(self.direction.source, glossary, words)
@@ -97,7 +101,8 @@ class Translator:
                 yield [sentence.masked for _, draft in batch for sentence in draft.sentences()]
 
         for decoded in decode(self.model, masked(), self.decoding, n_best):
-            yield from (_translation(text, draft, decoded) for text, draft in waiting.popleft())
+            for text, draft in waiting.popleft():
+                yield _translation(text, draft, decoded, self.unsure_below)
 
     def _batches(self, texts: Iterable[str]) -> Iterator[list[tuple[str, Draft]]]:
         batch, size = [], 0
@@ -111,7 +116,9 @@ class Translator:
             yield batch
 
 
-def _translation(source: str, draft: Draft, decoded: dict[str, Decoded]) -> Translation:
+def _translation(
+    source: str, draft: Draft, decoded: dict[str, Decoded], unsure_below: float
+) -> Translation:
     sentences = list(draft.sentences())
     if not sentences:
         return Translation(source, source, None, [], 0, 0, 0, 0)
@@ -133,5 +140,5 @@ def _translation(source: str, draft: Draft, decoded: dict[str, Decoded]) -> Tran
         for name, span in zip(PLACEHOLDERS, sentence.spans, strict=False)
         if span.is_term
     ]
-    unsure = sum(result.is_unsure for result in results)
+    unsure = sum(result.mended or result.best.confidence < unsure_below for result in results)
     return Translation(source, *best, alternatives, len(results), unsure, len(placed), sum(placed))

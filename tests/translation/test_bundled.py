@@ -1,5 +1,6 @@
 """The models that come with kovi."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -14,24 +15,30 @@ from kovi.translation.folder import ModelFolder
 from kovi.translation.lookup import find_models
 
 
-def test_they_are_small_and_made_by_their_config():
+def test_they_are_small():
     assert sum(file.stat().st_size for file in BUNDLED_MODELS.rglob("*")) < 30e6
-    systems = load_experiment(bundled("configs") / "bundled.yaml").systems()
-    assert all(ModelFolder.open(path).system in systems for path in find_models(None).values())
 
 
-def test_the_readmes_examples_are_real_output():
-    section = read_text(Path(__file__).parents[2] / "README.md").partition(
-        "| Korean | kovi's Vietnamese |"
-    )[2]
-    rows = [row.split(" | ") for row in section.partition("\n\n")[0].splitlines()[2:]]
-    sources, shown = zip(*((ko[2:], vi[:-2]) for ko, vi in rows), strict=True)
-    assert Translator.load(to="vi").translate(sources) == list(shown)
+def test_the_commands_in_their_config_name_their_settings():
+    config = bundled("configs") / "bundled.yaml"
+    commands = read_text(config).split("kovi run ")[1:]
+    named = [load_experiment(config, re.findall(r"--set (\S+)", text)) for text in commands]
+    stored = [ModelFolder.open(path).system for path in find_models(None).values()]
+    assert [system for experiment in named for system in experiment.systems()] == stored
+
+
+@pytest.mark.parametrize(("to", "heading"), [("vi", "Vietnamese"), ("ko", "Korean")])
+def test_the_readmes_examples_are_real_output(to, heading):
+    readme = read_text(Path(__file__).parents[2] / "README.md")
+    table = readme.partition(f"| kovi's {heading} |")[2].partition("\n\n")[0]
+    rows = [row.strip("| ").split(" | ") for row in table.splitlines()[2:]]
+    sources, shown = zip(*rows, strict=True)
+    assert Translator.load(to=to).translate(sources) == list(shown)
 
 
 def test_the_command_needs_no_model(kovi):
     assert kovi("translate", stdin="저는 학생입니다.\n").stdout.startswith("Tôi là ")
-    assert "no model into Korean" in kovi("translate", stdin="Tôi là học sinh.\n").stderr
+    assert "학생" in kovi("translate", stdin="Tôi là học sinh.\n").stdout
 
 
 def test_fine_tuning_teaches_a_word_and_forgets_no_other(tmp_path):
