@@ -25,7 +25,7 @@ def analyze(text: str, lang: Lang) -> list[Token]:
 
 
 def analyze_all(texts: Iterable[str], lang: Lang) -> Iterator[list[Token]]:
-    """`analyze` of each text in turn. Working in batches makes it several times as fast."""
+    """`analyze` of each text in turn. It works in batches, which is faster."""
     if isinstance(texts, str):
         raise KoviError("pass a list of texts, or call analyze(text)")
     batches = chunks((normalize(text, lang) for text in texts), BATCH_LINES)
