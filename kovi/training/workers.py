@@ -1,8 +1,10 @@
 """The machine under a run: its device, its memory, and the processes that `torchrun` started."""
 
 import ctypes
+import importlib
 import os
 import platform
+import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from typing import NamedTuple
@@ -66,14 +68,23 @@ def _has_bfloat16(device: torch.device) -> bool:
 
 @contextmanager
 def process_group() -> Iterator[None]:
-    """Join the other processes, if `torchrun` started any."""
+    """Join the other processes, if `torchrun` started any.
+
+    The group's threads end only with the last reference to it, so none may outlast the block:
+    a thread that is still at work as Python exits aborts the process, or hangs it.
+    """
     if int(os.environ.get("WORLD_SIZE", 1)) == 1:
         yield
         return
+    # torch imports this by itself later, when its default arguments would keep the group.
+    importlib.import_module("torch.distributed.nn")
     # Counts travel over gloo even beside GPUs, so that summing them never stalls a GPU.
     distributed.init_process_group("cpu:gloo,cuda:nccl" if torch.cuda.is_available() else "gloo")
     try:
         yield
+    except BaseException as error:
+        traceback.clear_frames(error.__traceback__)  # they keep the trainer, and it the group
+        raise
     finally:
         distributed.destroy_process_group()
 

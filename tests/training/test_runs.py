@@ -19,6 +19,13 @@ from kovi.pipeline.train import train
 
 NAME = "morp-wsd-pos.ko-vi"
 LONG = ["training.steps=90", "training.validate_every=20", "training.checkpoint_minutes=0"]
+TORCHRUN = [
+    "-m",
+    "torch.distributed.run",
+    "--standalone",
+    "--local-addr=127.0.0.1",
+    "--nproc-per-node=2",
+]
 
 
 def train_here(config, *settings):
@@ -80,16 +87,15 @@ def test_two_processes_make_the_update_of_one_with_the_joined_batch(copy_config)
     one, two = copy_config(), copy_config()
     settings = ["training.steps=6", "training.learning_rate=0.004", "training.precision=float32"]
     train_here(one, *settings, "training.accumulate=4")
-    torchrun = [
-        "-m",
-        "torch.distributed.run",
-        "--standalone",
-        "--local-addr=127.0.0.1",
-        "--nproc-per-node=2",
-    ]
-    subprocess.run(command(two, *settings, "training.accumulate=2", launcher=torchrun), check=True)
+    subprocess.run(command(two, *settings, "training.accumulate=2", launcher=TORCHRUN), check=True)
     assert_close(load_file(weights(two)), load_file(weights(one)), atol=2e-4, rtol=0)
     assert curves(two)[0] == pytest.approx(curves(one)[0], rel=1e-5)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the names of threads from /proc")
+def test_the_process_groups_threads_end_with_the_run_even_a_failed_one(copy_config):
+    script = Path(__file__).with_name("failed_worker.py")
+    subprocess.run([sys.executable, *TORCHRUN, script, copy_config()], check=True, timeout=120)
 
 
 def test_a_full_disk_leaves_the_last_checkpoint(copy_config, monkeypatch):
