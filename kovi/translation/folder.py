@@ -41,6 +41,8 @@ class ModelFolder:
             for name, size in manifest["files"].items():
                 if (path / name).stat().st_size != size:
                     raise KoviError(f"{path / name} is damaged: it should have {size:,} bytes")
+                if name != WEIGHTS:  # the largest, and only read by `network`
+                    _check_content(path, name, manifest)
             system = validated(System, manifest["system"], path / MANIFEST)
             source, target = Vocabulary.load(path, "source"), Vocabulary.load(path, "target")
         except (KeyError, AttributeError, ValueError, RuntimeError):
@@ -65,6 +67,7 @@ class ModelFolder:
         network = build_network(self.system.model, self.source.sizes, self.target.sizes)
         try:
             if self.weights.name == WEIGHTS:
+                _check_content(self.path, WEIGHTS, self.manifest)
                 network.load_state_dict(load_file(self.weights))
             else:
                 from kovi.translation.export import load_export
@@ -79,12 +82,27 @@ class ModelFolder:
         left_out = {WEIGHTS}
         if file_hash(self.sense_model) == file_hash(BUNDLED_SENSES):
             left_out.add(SENSES)
-        files = {
-            name: size for name, size in self.manifest["files"].items() if name not in left_out
-        }
         with atomic(path) as folder:
             shutil.copytree(self.path, folder, ignore=shutil.ignore_patterns(*left_out))
-            write_json(folder / MANIFEST, self.manifest | {"files": files})
+            write_json(folder / MANIFEST, self.manifest | _inventory(folder))
+
+
+def _inventory(folder: Path) -> dict[str, Any]:
+    files = {
+        file.relative_to(folder).as_posix(): file
+        for file in sorted(folder.rglob("*"))
+        if file.is_file() and file.name != MANIFEST
+    }
+    return {
+        "files": {name: file.stat().st_size for name, file in files.items()},
+        "sha256": {name: file_hash(file) for name, file in files.items()},
+    }
+
+
+def _check_content(folder: Path, name: str, manifest: dict[str, Any]) -> None:
+    """Damaged weights still load, and would translate wrongly without a word."""
+    if "sha256" in manifest and file_hash(folder / name) != manifest["sha256"][name]:
+        raise KoviError(f"{folder / name} is damaged: it has changed since it was saved")
 
 
 def save_model(
@@ -111,11 +129,10 @@ def save_model(
             from kovi.translation.export import export
 
             export(network, folder / EXPORT)
-        files = sorted(file for file in folder.rglob("*") if file.is_file())
         manifest = {
             "format": FORMAT,
             "system": system.model_dump(mode="json"),
             "versions": {name: d.version for name in _LIBRARIES for d in distributions(name=name)},
-            "files": {file.relative_to(folder).as_posix(): file.stat().st_size for file in files},
+            **_inventory(folder),
         }
         write_json(folder / MANIFEST, manifest | records)

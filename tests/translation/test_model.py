@@ -91,14 +91,16 @@ def test_no_output_shows_marks_or_loose_jamo(tiny_run, direction):
         assert not re.search("[\u1100-\u11ff▁‿⁀▂␛_|]", model.restore(random.choices(pieces, k=12)))
 
 
-@pytest.mark.parametrize("is_compact", [False, True])
-def test_overwritten_weights_are_refused(tiny_run, tmp_path, is_compact):
-    whole, copy = ModelFolder.open(folder(tiny_run, "vi-ko")), tmp_path / "model"
-    whole.copy_compactly(copy) if is_compact else shutil.copytree(whole.path, copy)
-    model = ModelFolder.open(copy)
-    model.weights.write_bytes(b"\xff" * 200 + model.weights.read_bytes()[200:])
-    with pytest.raises(KoviError, match="is damaged"):
-        model.network()
+@pytest.mark.parametrize(
+    "name", ["weights.safetensors", "ctranslate2/model.bin", "source.spm", "senses"]
+)
+def test_one_changed_bit_is_refused(tiny_run, tmp_path, name):
+    copy = shutil.copytree(folder(tiny_run, "ko-vi"), tmp_path / "model")
+    content = bytearray((copy / name).read_bytes())
+    content[len(content) // 2] ^= 1
+    (copy / name).write_bytes(content)
+    with pytest.raises(KoviError, match=f"{name} is damaged"):
+        ModelFolder.open(copy).network()
 
 
 def test_a_damaged_or_newer_folder_is_refused(tiny_run, tmp_path):
