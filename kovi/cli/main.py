@@ -50,11 +50,23 @@ app.add_typer(senses.app, name="senses")
 app.add_typer(phrases.app, name="phrases")
 
 
+def _usage_error(error: typer.TyperException) -> str:
+    """One line, in place of Typer's four. A bare command's message is its whole help."""
+    message, context = error.format_message(), getattr(error, "ctx", None)
+    if message.startswith("Usage:"):
+        return message
+    command = context.command_path if context else "kovi"
+    return f"kovi: {' '.join(message.split())} (see `{command} --help`)"
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     try:
-        app(prog_name="kovi")
+        sys.exit(app(prog_name="kovi", standalone_mode=False))
+    except typer.TyperException as error:
+        print(_usage_error(error), file=sys.stderr)
+        sys.exit(error.exit_code)
     except KoviError as error:
         sys.exit(f"kovi: {error}")
     except OSError as error:

@@ -90,3 +90,19 @@ def test_a_closed_pipe_gets_one_line(command):
         )
     assert done.returncode == 1
     assert done.stderr == b"kovi: the output was closed before kovi had finished\n"
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [("translat", "'translat'"), ("translate --to en", "--to"), ("phrases lookup", "Missing")],
+)
+def test_a_mistyped_command_gets_one_line(kovi, command, cause):
+    result = kovi(*command.split())
+    [line] = result.stderr.splitlines()
+    assert (result.returncode, result.stdout) == (2, "")
+    assert line.startswith("kovi: ")
+    assert cause in line
+
+
+def test_a_bare_command_shows_its_help(kovi):
+    assert kovi().stderr == kovi("--help").stdout
