@@ -55,7 +55,9 @@ class Subwords:
                     f"subwords.vocab_size is {settings.vocab_size}, but the characters "
                     f"of this corpus alone need at least {needed[1]}"
                 ) from None
-        return cls(model.getvalue())
+        # The model records where its input lay, which can hold the user's name.
+        place = folder.encode()
+        return cls(model.getvalue().replace(place, b"." * len(place)))
 
     def __len__(self) -> int:
         return len(self.pieces)

@@ -134,3 +134,10 @@ for nbest in (None, 64):
 """
     first, second = (subprocess.check_output([sys.executable, "-c", code]) for _ in range(2))
     assert first == second
+
+
+def test_a_model_holds_no_path_of_the_machine_that_made_it(counts, tmp_path, monkeypatch):
+    (home := tmp_path / "사용자").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(home))
+    model = Subwords.train(counts, SubwordSettings(vocab_size=1500)).model
+    assert str(home).encode() not in model
