@@ -66,8 +66,9 @@ def kovi_rates(*variants: list[str]) -> list[float]:
     for interval in range(INTERVALS):
         for index, trainer in enumerate(trainers):
             started, before = time.perf_counter(), trainer.state.tokens
-            for _ in range(INTERVAL[runs[index].system.model.architecture]):
-                trainer.update()
+            with find_workers(runs[index].system.training).kernels():
+                for _ in range(INTERVAL[runs[index].system.model.architecture]):
+                    trainer.update()
             if interval:
                 seconds[index] += time.perf_counter() - started
                 tokens[index] += trainer.state.tokens - before

@@ -31,10 +31,13 @@ class Encoder:
 
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """One unit vector for each text. A text that repeats is encoded once."""
+        from kovi.nn.cpu import fast_float32
+
         rows = {text: row for row, text in enumerate(dict.fromkeys(texts))}
-        vectors = self._model.encode(
-            list(rows) or [""], normalize_embeddings=True, show_progress_bar=stderr.is_terminal
-        )
+        with fast_float32(self._model.device):
+            vectors = self._model.encode(
+                list(rows) or [""], normalize_embeddings=True, show_progress_bar=stderr.is_terminal
+            )
         return vectors[[rows[text] for text in texts]].astype(np.float32, copy=False)
 
     def similarity(self, ko_lines: Sequence[str], vi_lines: Sequence[str]) -> NDArray[np.float32]:

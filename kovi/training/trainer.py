@@ -113,7 +113,7 @@ class Trainer:
         """
         saved_at = self.state.seconds
         started = time.monotonic() - self.state.seconds
-        with _deferred_signals() as signalled:
+        with self._workers.kernels(), _deferred_signals() as signalled:
             while not (reason := self._reason_to_stop()):
                 epoch = int(self.epochs)
                 self.update()

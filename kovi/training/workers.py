@@ -6,7 +6,7 @@ import os
 import platform
 import traceback
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import NamedTuple
 
 import torch
@@ -14,6 +14,7 @@ from torch import distributed
 
 from kovi.config.system import TrainingSettings
 from kovi.errors import KoviError
+from kovi.nn import cpu
 
 
 class Workers(NamedTuple):
@@ -42,6 +43,10 @@ class Workers(NamedTuple):
     def autocast(self) -> AbstractContextManager[object]:
         return torch.autocast(self.device.type, torch.bfloat16, self.dtype == torch.bfloat16)
 
+    def kernels(self) -> AbstractContextManager[None]:
+        """Unlike `autocast`, it belongs around the backward pass and the optimiser too."""
+        return cpu.fast_float32(self.device) if self.dtype == torch.float32 else nullcontext()
+
 
 def find_workers(settings: TrainingSettings) -> Workers:
     if settings.device == "cuda" and not torch.cuda.is_available():
@@ -63,7 +68,7 @@ def _has_bfloat16(device: torch.device) -> bool:
     """In hardware: where it is emulated, it is slower than float32."""
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.cpu._is_avx512_bf16_supported()  # no public call before torch 2.13
+    return cpu.has_bfloat16()
 
 
 @contextmanager
