@@ -21,7 +21,7 @@ def fast_float32(device: torch.device) -> Iterator[None]:
     if device.type != "cpu" or not has_bfloat16() or torch.cpu._is_amx_tile_supported():
         yield
         return
-    matmul = torch.backends.mkldnn.matmul
+    matmul = torch.backends.mkldnn.matmul  # type: ignore[attr-defined]
     before, matmul.fp32_precision = matmul.fp32_precision, "bf16"
     try:
         # Fused attention would call oneDNN once for each head of each sentence.
