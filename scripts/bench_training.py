@@ -62,11 +62,12 @@ def kovi_rates(*variants: list[str]) -> list[float]:
     """Target tokens/s under each list of settings, taking turns, with the data path's share."""
     runs = [kovi_run(settings) for settings in variants]
     trainers = [start(run) for run in runs]
+    workers = [find_workers(run.system.training) for run in runs]
     seconds, tokens = np.zeros(len(runs)), np.zeros(len(runs))
     for interval in range(INTERVALS):
         for index, trainer in enumerate(trainers):
             started, before = time.perf_counter(), trainer.state.tokens
-            with find_workers(runs[index].system.training).kernels():
+            with workers[index].kernels():
                 for _ in range(INTERVAL[runs[index].system.model.architecture]):
                     trainer.update()
             if interval:
